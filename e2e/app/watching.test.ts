@@ -77,8 +77,22 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
     expect((await told()).at(-1)).toBe('tray.png');
   });
 
-  test('a box stays on its text when the page or a list scrolls, and when either window is resized', async () => {
+  test('frames come about as wide as the window shows them', async () => {
     await app.open('Test assistant');
+    await app.window.getByRole('radio', { name: 'Your view' }).click();
+    const view = app.window.getByRole('img', { name: 'The run’s tab' });
+    const widths = new Set<number>();
+    for (const width of [1024, 1560]) {
+      await app.resize(width, 900);
+      await expect
+        .poll(() => view.evaluate((it: HTMLCanvasElement) => Math.abs(it.width - it.clientWidth)))
+        .toBeLessThanOrEqual(80);
+      widths.add(await view.evaluate((it: HTMLCanvasElement) => it.width));
+    }
+    expect(widths.size).toBe(2);
+  });
+
+  test('a box stays on its text when the page or a list scrolls, and when either window is resized', async () => {
     const tab = await tabAt(chromium, site.url());
 
     /** How far apart the centres of the text and its box are, as a share of the tab's size. */
@@ -100,6 +114,14 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
       async () => {},
       () => tab.evaluate(() => scrollBy(0, 180)),
       () => tab.evaluate(() => document.querySelector('#list')!.scrollBy(0, 110)),
+      async () => {
+        const spinning = await tab.evaluateHandle(() =>
+          document.body.animate({ opacity: [1, 0.9] }, { duration: 500, iterations: Infinity }),
+        );
+        await tab.evaluate(() => document.querySelector('#list')!.scrollBy(0, -60));
+        await expect.poll(drift, { message: 'under an animation' }).toBeLessThan(0.01);
+        await spinning.evaluate((animation) => animation.cancel());
+      },
       () => app.resize(1024, 640),
       async () => {
         // Chrome resizes only the tab in front.

@@ -11,6 +11,13 @@ export interface LiveFrame {
   scroll: Point;
 }
 
+/** Someone who is shown a tab's frames. */
+export interface FrameViewer {
+  /** In pixels of their screen. A wider frame would cost more and show no more. */
+  width: number;
+  show(frame: LiveFrame): void;
+}
+
 export interface Step {
   /** Counts from 1 within a run. */
   number: number;

@@ -165,8 +165,8 @@ export function createToolSession(options: SessionOptions): ToolSession {
       await recorder.start();
       return () => recorder.stop();
     },
-    watchFrames(listener) {
-      workspace.streamFrames(listener);
+    watchFrames(frameViewer) {
+      workspace.streamFrames(frameViewer);
       return () => workspace.streamFrames(undefined);
     },
     async setPersonInControl(inControl) {

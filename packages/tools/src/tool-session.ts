@@ -1,5 +1,5 @@
 import type { Deed } from '@chaperone/browser';
-import type { Fault, LiveFrame, Look, Manifest, Safe, Screenshot } from '@chaperone/core';
+import type { Fault, FrameViewer, Look, Manifest, Safe, Screenshot } from '@chaperone/core';
 
 /** A tool as a model, an MCP client or a settings screen sees it. */
 export interface ToolListing {
@@ -55,7 +55,7 @@ export interface ToolSession {
   /** What the model wrote down with the `note` tool. */
   notes(): Safe[];
   /** Streams the current tab, following the run from tab to tab, until the result is called. */
-  watchFrames(listener: (frame: LiveFrame) => void): () => void;
+  watchFrames(viewer: FrameViewer): () => void;
   /** Where the masked text is right now, for overlays. Undefined when the page cannot be read. */
   regions(): Promise<Manifest | undefined>;
   /** The current tab's target id, by which a later session can be handed it. */

@@ -5,7 +5,7 @@ import {
   type Tab,
   type Tabs,
 } from '@chaperone/browser';
-import { ChaperoneError, type LiveFrame, type Permissions } from '@chaperone/core';
+import { ChaperoneError, type FrameViewer, type Permissions } from '@chaperone/core';
 
 export interface WorkspaceOptions {
   /** Called when a tab is first needed, so a session that only talks never attaches. */
@@ -22,7 +22,7 @@ export class Workspace {
   private readonly options: WorkspaceOptions;
   private opened: Tabs | undefined;
   private handedTab: string | undefined;
-  private frameListener: ((frame: LiveFrame) => void) | undefined;
+  private frameViewer: FrameViewer | undefined;
   private closed = false;
 
   constructor(options: WorkspaceOptions) {
@@ -45,7 +45,7 @@ export class Workspace {
     const chrome = await this.chrome();
     if (this.closed) throw new ChaperoneError('stopped', 'The run has ended.');
     const tabs = (this.opened ??= chrome.newTabs(this.options.permissions));
-    tabs.streamFrames(this.frameListener);
+    tabs.streamFrames(this.frameViewer);
     const { handedTab } = this;
     this.handedTab = undefined;
     if (handedTab) await tabs.borrow(handedTab).catch(ignoreLostTarget);
@@ -66,9 +66,9 @@ export class Workspace {
     return current && !current.ended ? current : tabs.open();
   }
 
-  streamFrames(listener: ((frame: LiveFrame) => void) | undefined): void {
-    this.frameListener = listener;
-    this.opened?.streamFrames(listener);
+  streamFrames(viewer: FrameViewer | undefined): void {
+    this.frameViewer = viewer;
+    this.opened?.streamFrames(viewer);
   }
 
   async close(keep: boolean): Promise<void> {

@@ -1,28 +1,29 @@
-import type { LiveFrame, Size } from '@chaperone/core';
+import type { FrameViewer, Size } from '@chaperone/core';
 import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
 
 // Chrome paints no frames for a hidden tab unless a screencast is running, however small.
 const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } as const;
+const LONGEST_SIDE = 1440;
 const WATCHED = {
   format: 'jpeg',
   quality: 70,
-  maxWidth: 1440,
-  maxHeight: 1440,
+  maxHeight: LONGEST_SIDE,
   // One frame at a time, so that a late acknowledgement sets the pace, and the newest is never lost.
-  // A Chrome too old for these two sends three at a time, which is about its full rate.
+  // A Chrome too old for these two sends three at a time, and may drop the last of a burst.
+
   maxFramesInFlight: 1,
   sendLastFrame: true,
 } as const;
 
 /** At Chrome's full rate, encoding and drawing a moving page takes the processor from the run. */
-const FRAME_MS = 45;
+const FRAME_MS = 48;
 
 export class Screencast {
   /** From the last capture: a screencast reports its size before page zoom. */
   viewport: Size | undefined;
   private readonly session: Session;
-  private listener: ((frame: LiveFrame) => void) | undefined;
-  private acknowledgedAt = 0;
+  private viewer: FrameViewer | undefined;
+  private acknowledgeAt = 0;
 
   constructor(session: Session) {
     this.session = session;
@@ -30,7 +31,7 @@ export class Screencast {
       this.acknowledge(sessionId);
       const { deviceWidth, deviceHeight, scrollOffsetX, scrollOffsetY } = metadata;
       const zoom = this.viewport ? deviceWidth / this.viewport.width : 1;
-      this.listener?.({
+      this.viewer?.show({
         jpegBase64: data,
         viewport: { width: deviceWidth / zoom, height: deviceHeight / zoom },
         scroll: { x: scrollOffsetX / zoom, y: scrollOffsetY / zoom },
@@ -38,21 +39,24 @@ export class Screencast {
     });
   }
 
-  /** With no listener, only keeps the tab painting. */
-  async run(listener?: (frame: LiveFrame) => void): Promise<void> {
-    this.listener = undefined;
-    await this.session.send('Page.stopScreencast');
-    this.listener = listener;
-    await this.session.send('Page.startScreencast', listener ? WATCHED : KEEP_AWAKE);
+  /** With no viewer, only keeps the tab painting. */
+  async run(viewer?: FrameViewer): Promise<void> {
+    const { session } = this;
+    const wanted = viewer && { ...WATCHED, maxWidth: Math.min(viewer.width, LONGEST_SIDE) };
+    this.viewer = undefined;
+    // Sent together, so that the next call's pair cannot come between them.
+    await Promise.all([
+      session.send('Page.stopScreencast').then(() => (this.viewer = viewer)),
+      session.send('Page.startScreencast', wanted ?? KEEP_AWAKE),
+    ]);
   }
 
   private acknowledge(sessionId: number): void {
-    const send = (): void => {
-      this.acknowledgedAt = performance.now();
+    const send = (): void =>
       void this.session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreLostTarget);
-    };
-    const wait = this.listener ? this.acknowledgedAt + FRAME_MS - performance.now() : 0;
-    if (wait > 0) setTimeout(send, wait);
-    else send();
+    if (!this.viewer) return send();
+    const now = performance.now();
+    this.acknowledgeAt = Math.max(now, this.acknowledgeAt + FRAME_MS);
+    setTimeout(send, this.acknowledgeAt - now);
   }
 }

@@ -1,4 +1,4 @@
-import { ChaperoneError, type LiveFrame } from '@chaperone/core';
+import { ChaperoneError, type FrameViewer } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreLostTarget } from '../cdp/connection.ts';
 import type { Profiles } from '../profiles.ts';
@@ -28,7 +28,7 @@ export class Tabs implements TabOwner {
   private tabs: Tab[] = [];
   private inUse: Tab | undefined;
   private count = 0;
-  private frameListener: ((frame: LiveFrame) => void) | undefined;
+  private frameViewer: FrameViewer | undefined;
 
   constructor(watch: BrowserWatch, guard: TabGuard, profiles: Profiles) {
     this.watch = watch;
@@ -118,16 +118,16 @@ export class Tabs implements TabOwner {
   switchTo(tab: Tab | undefined): void {
     const before = this.inUse;
     this.inUse = tab;
-    if (this.frameListener && before !== tab) {
+    if (this.frameViewer && before !== tab) {
       void before?.screencast.run().catch(ignoreLostTarget);
-      void tab?.screencast.run(this.frameListener).catch(ignoreLostTarget);
+      void tab?.screencast.run(this.frameViewer).catch(ignoreLostTarget);
     }
     this.signals.notify();
   }
 
-  streamFrames(listener: ((frame: LiveFrame) => void) | undefined): void {
-    this.frameListener = listener;
-    void this.inUse?.screencast.run(listener).catch(ignoreLostTarget);
+  streamFrames(viewer: FrameViewer | undefined): void {
+    this.frameViewer = viewer;
+    void this.inUse?.screencast.run(viewer).catch(ignoreLostTarget);
   }
 
   async setPersonInControl(inControl: boolean): Promise<void> {

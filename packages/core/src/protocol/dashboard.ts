@@ -29,8 +29,8 @@ export interface LedgerHeading extends Omit<LedgerEntry, 'version' | 'body'> {
 const OneRun = z.object({ runId: z.string() });
 
 export const dashboardCommands = {
-  /** Frames are sent for one run at a time, and for none with no id. */
-  'view.watch': z.object({ runId: z.string().optional() }),
+  /** Frames are sent for one run at a time, and for none with no id. They are at most `width` wide. */
+  'view.watch': z.object({ runId: z.string().optional(), width: z.int().min(16).default(1440) }),
   /** Adds the value behind a placeholder to the person's "always mask" or "never mask" terms. */
   'view.makeRule': OneRun.extend({ placeholder: z.string(), rule: z.enum(['always', 'never']) }),
   'demo.start': z.object({}),

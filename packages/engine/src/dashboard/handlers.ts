@@ -66,7 +66,7 @@ export function dashboardArea(parts: EngineParts): Area<typeof dashboardCommands
     handlers: {
       ...queries,
       'history.list': (input) => sweep().then(() => queries['history.list'](input)),
-      'view.watch': ({ runId }) => view.watch(runId),
+      'view.watch': (wanted) => view.watch(wanted),
       'view.makeRule': (input) => makeRule(parts, input),
       'privacy.test': ({ tabId }) => testRedaction(parts, tabId),
       async 'demo.start'() {
@@ -76,7 +76,7 @@ export function dashboardArea(parts: EngineParts): Area<typeof dashboardCommands
       },
     },
     async close() {
-      view.watch(undefined);
+      view.stop();
       clearInterval(sweeping);
       await Promise.all([...demos, sweep()]);
     },

@@ -1,6 +1,7 @@
 import type { LiveFrame } from '@chaperone/core';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { attempt } from '../state/toasts.ts';
+import { useViews } from '../state/views.ts';
 
 function decode(jpegBase64: string): Promise<ImageBitmap> {
   const text = atob(jpegBase64);
@@ -9,32 +10,57 @@ function decode(jpegBase64: string): Promise<ImageBitmap> {
   return createImageBitmap(new Blob([bytes], { type: 'image/jpeg' }));
 }
 
-interface FrameCanvasProps {
-  frame: LiveFrame;
-  /** Decoding takes a moment, and whatever is laid over the frame has to wait for it. */
-  onShown: (frame: LiveFrame) => void;
+/** An `img` would put every frame through the loader and its cache. */
+function paint(canvas: HTMLCanvasElement, bitmap: ImageBitmap): void {
+  if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+  if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+  canvas.getContext('bitmaprenderer', { alpha: false })?.transferFromImageBitmap(bitmap);
 }
 
-/** The tab's newest frame. An `img` would put every frame through the loader and its cache. */
-export function FrameCanvas({ frame, onShown }: FrameCanvasProps): ReactNode {
+interface FrameCanvasProps {
+  runId: string;
+  /** Decoding takes a moment, and whatever is laid over the frame has to wait for it. */
+  onShown: (frame: LiveFrame) => void;
+  /** In pixels of the screen. */
+  onWidth: (width: number) => void;
+}
+
+/** The tab's newest frame. Frames go straight to the canvas, and cause no render. */
+export function FrameCanvas({ runId, onShown, onWidth }: FrameCanvasProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const count = useRef({ received: 0, shown: 0 });
+  const shown = useEffectEvent(onShown);
+  const resized = useEffectEvent(onWidth);
 
   useEffect(() => {
-    const number = ++count.current.received;
-    async function show(): Promise<void> {
-      const bitmap = await decode(frame.jpegBase64);
-      if (!canvas.current || number < count.current.shown) return bitmap.close();
-      count.current.shown = number;
-      if (canvas.current.width !== bitmap.width) canvas.current.width = bitmap.width;
-      if (canvas.current.height !== bitmap.height) canvas.current.height = bitmap.height;
-      canvas.current
-        .getContext('bitmaprenderer', { alpha: false })
-        ?.transferFromImageBitmap(bitmap);
-      onShown(frame);
+    let taken: LiveFrame | undefined;
+    let isDecoding = false;
+    const newest = (): LiveFrame | undefined => useViews.getState()[runId]?.frame;
+
+    async function catchUp(): Promise<void> {
+      for (let frame = newest(); frame && frame !== taken; frame = newest()) {
+        taken = frame;
+        const bitmap = await decode(frame.jpegBase64);
+        if (!canvas.current) return bitmap.close();
+        paint(canvas.current, bitmap);
+        shown(frame);
+      }
     }
-    attempt(show());
-  }, [frame, onShown]);
+    function show(): void {
+      if (isDecoding) return;
+      isDecoding = true;
+      attempt(catchUp().finally(() => (isDecoding = false)));
+    }
+    show();
+    return useViews.subscribe(show);
+  }, [runId]);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) =>
+      resized(entry?.devicePixelContentBoxSize[0]?.inlineSize ?? 0),
+    );
+    if (canvas.current) observer.observe(canvas.current, { box: 'device-pixel-content-box' });
+    return () => observer.disconnect();
+  }, []);
 
   return <canvas ref={canvas} role="img" aria-label="The run’s tab" />;
 }

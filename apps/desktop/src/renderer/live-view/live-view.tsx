@@ -1,7 +1,7 @@
 import './live-view.css';
 import type { RunSummary } from '@chaperone/core';
 import { AppWindow, EyeOff } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Empty } from '../components/feedback.tsx';
 import { isLive } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
@@ -13,24 +13,30 @@ import { YourView } from './your-view.tsx';
 export const SIDES = { yours: 'Your view', model: 'Model’s view', both: 'Both' };
 export type Side = keyof typeof SIDES;
 
-/** Frames cost Chrome work, so they are asked for only while someone can see them. */
-function useFrames(runId: string, wanted: boolean): void {
+// Widths are asked for in steps, so that resizing the window seldom restarts the stream.
+const WIDTH_STEP = 160;
+
+/** Frames cost Chrome work, so they are asked for only while, and as large as, someone sees them. */
+function useFrames(runId: string, wanted: boolean, width: number): void {
   useEffect(() => {
     if (!wanted) return undefined;
-    const watch = (): void => attempt(send('view.watch', document.hidden ? {} : { runId }));
+    const watch = (): void => attempt(send('view.watch', document.hidden ? {} : { runId, width }));
     document.addEventListener('visibilitychange', watch);
     watch();
     return () => {
       document.removeEventListener('visibilitychange', watch);
       attempt(send('view.watch', {}));
     };
-  }, [runId, wanted]);
+  }, [runId, wanted, width]);
 }
 
 export function LiveView({ run, side }: { run: RunSummary; side: Side }): ReactNode {
   const hasFrame = useViews((views) => views[run.id]?.frame !== undefined);
   const look = useViews((views) => views[run.id]?.look);
-  useFrames(run.id, isLive(run));
+  const [width, setWidth] = useState(4 * WIDTH_STEP);
+  const fitWidth = (shown: number): void =>
+    setWidth(Math.max(1, Math.round(shown / WIDTH_STEP)) * WIDTH_STEP);
+  useFrames(run.id, isLive(run), width);
 
   if (!hasFrame && !look) {
     return (
@@ -45,7 +51,7 @@ export function LiveView({ run, side }: { run: RunSummary; side: Side }): ReactN
   }
   return (
     <div className="live-view">
-      {side !== 'model' && hasFrame && <YourView run={run} />}
+      {side !== 'model' && hasFrame && <YourView run={run} onWidth={fitWidth} />}
       {(side !== 'yours' || !hasFrame) && look && <ModelView look={look} />}
       {side === 'model' && !look && (
         <Empty icon={EyeOff} title="No model has seen this page">

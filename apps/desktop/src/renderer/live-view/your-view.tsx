@@ -1,6 +1,7 @@
 import type { LiveFrame, RunSummary, Size } from '@chaperone/core';
 import { MousePointer2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { isLive, useApp } from '../state/app-state.ts';
 import { useViews } from '../state/views.ts';
 import { FrameCanvas } from './frame-canvas.tsx';
@@ -9,18 +10,34 @@ import { placeOn, Stage } from './stage.tsx';
 
 const shapeOf = ({ width, height }: Size): number => width / height;
 
-export function YourView({ run }: { run: RunSummary }): ReactNode {
-  const {
-    frame: newest,
-    manifest,
-    cursor,
-    target,
-    look,
-  } = useViews((views) => views[run.id]) ?? {};
+type Framing = Pick<LiveFrame, 'viewport' | 'scroll'>;
+
+const framingOf = ({ viewport, scroll }: Framing): string => JSON.stringify([viewport, scroll]);
+
+interface YourViewProps {
+  run: RunSummary;
+  onWidth: (width: number) => void;
+}
+
+export function YourView({ run, onWidth }: YourViewProps): ReactNode {
+  const { manifest, cursor, target, title } = useViews(
+    useShallow((views) => {
+      const view = views[run.id] ?? {};
+      return {
+        manifest: view.manifest,
+        cursor: view.cursor,
+        target: view.target,
+        title: view.look?.title,
+      };
+    }),
+  );
   const askedAbout = useApp((app) => app.approvals.find(({ runId }) => runId === run.id)?.target);
-  const [shown, setShown] = useState<LiveFrame>();
-  if (!newest) return null;
-  const frame = shown ?? newest;
+  const [frame, setFrame] = useState<Framing | undefined>(() => useViews.getState()[run.id]?.frame);
+  if (!frame) return null;
+
+  function noteShown(shown: LiveFrame): void {
+    if (frame && framingOf(shown) !== framingOf(frame)) setFrame(shown);
+  }
 
   // A frame knows its shape at once, but its scale only as of the last look. The manifest has both.
   // While their shapes differ the tab was resized, and the boxes wait for the next measurement.
@@ -34,13 +51,13 @@ export function YourView({ run }: { run: RunSummary }): ReactNode {
   const caption = (
     <>
       <strong>Your view</strong>
-      <span className="grow truncate">{look?.title}</span>
+      <span className="grow truncate">{title}</span>
       <span>{isLive(run) ? 'Stays on this computer' : 'As the run ended'}</span>
     </>
   );
   return (
     <Stage caption={caption} size={viewport}>
-      <FrameCanvas frame={newest} onShown={setShown} />
+      <FrameCanvas runId={run.id} onShown={noteShown} onWidth={onWidth} />
       {fits &&
         manifest.regions.map((region, index) => {
           const x = region.bounds.x + manifest.scroll.x - scroll.x;
