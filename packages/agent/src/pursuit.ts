@@ -3,6 +3,7 @@ import {
   faultOf,
   messageOf,
   unlessAborted,
+  wasRead,
   type Look,
   type Safe,
   type Screenshot,
@@ -102,8 +103,7 @@ export class Pursuit {
         signal,
       );
       if (!this.#look) this.#remarks.push(REMARKS.noTab);
-      // A page that could not be read has a look with no size, which only says why.
-      else if (this.#look.manifest.viewport.width > 0) readUrls.add(this.#look.url);
+      else if (wasRead(this.#look)) readUrls.add(this.#look.url);
     } catch (error) {
       if (faultOf(error) === 'stopped') throw error;
       // The dispatcher masks the reason, and knows whether anything more can be done.

@@ -1,8 +1,8 @@
-export { attachChrome, type AttachOptions } from './attach/attach.ts';
+export { attachChrome } from './attach/attach.ts';
 export { findBrowsers } from './attach/installed.ts';
 export { capturePage, type CaptureOptions } from './capture/capture.ts';
 export { ignoreLostTarget } from './cdp/connection.ts';
-export type { Chrome, OtherTab } from './chrome.ts';
+export type { Chrome } from './chrome.ts';
 export {
   dragPointer,
   movePointer,
@@ -11,10 +11,10 @@ export {
   turnWheel,
   type ClickStyle,
 } from './input/devices.ts';
-export { elementsMatching, factsAt, focusedFacts, PageElement } from './input/element.ts';
+export { factsAt, focusedFacts, PageElement } from './input/element.ts';
 export { chooseOption, editableField, enterText, pickerFormat } from './input/entering.ts';
 export { parseChord } from './input/keys.ts';
-export { aimAt, clickAimed, type Aimed } from './input/pointing.ts';
+export { aimAt, clickAimed } from './input/pointing.ts';
 export type { FieldState } from './page/acting/editing.ts';
 export type { Download } from './tab/downloads.ts';
 export * from './tab/extras.ts';

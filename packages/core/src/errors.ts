@@ -16,6 +16,11 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** `fetch` says only that it failed, and keeps the reason in its error's cause. */
+export function causeOf(error: unknown): string {
+  return messageOf(error instanceof Error && error.cause ? error.cause : error);
+}
+
 export function faultOf(error: unknown): Fault {
   if (error instanceof ChaperoneError) return error.fault;
   return error instanceof Error && error.name === 'AbortError' ? 'stopped' : 'failed';

@@ -38,3 +38,24 @@ export function scaleRect({ x, y, width, height }: Rect, by: number): Rect {
 export function centreOf({ x, y, width, height }: Rect): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
+
+/** Grown to whole pixels: a blended edge would keep part of what it covers. */
+export function outward({ x, y, width, height }: Rect): Rect {
+  if (![x, y, width, height].every(Number.isFinite)) throw new Error('A box has no position.');
+  const [left, top] = [Math.floor(x), Math.floor(y)];
+  return {
+    x: left,
+    y: top,
+    width: Math.ceil(x + width) - left,
+    height: Math.ceil(y + height) - top,
+  };
+}
+
+export function boundsAround(points: Point[]): Rect {
+  const xs = points.map(({ x }) => x);
+  const ys = points.map(({ y }) => y);
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+export const areaOf = (size: Size | undefined): number => (size ? size.width * size.height : 0);

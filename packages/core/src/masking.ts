@@ -1,6 +1,17 @@
 import type { Safe } from './brands.ts';
-import type { Evidence, Finding, Kind, Passage, PrivacyLevel, TextKind } from './findings.ts';
+import {
+  TEXT_KINDS,
+  type Evidence,
+  type Finding,
+  type Kind,
+  type Passage,
+  type PrivacyLevel,
+  type TextKind,
+} from './findings.ts';
 import type { Point, Rect, Size } from './geometry.ts';
+
+/** `[EMAIL_1]` or `[NAME_1.first]`. */
+export const PLACEHOLDER = new RegExp(`\\[(?:${TEXT_KINDS.join('|')})_\\d+(?:\\.\\w+)?\\]`, 'g');
 
 /** Where text came from. */
 export interface Source {
@@ -100,3 +111,6 @@ export interface Look {
   /** Goes with the screenshot: the short manifest, or why there is no image. */
   caption?: Safe;
 }
+
+/** A page that could not be read has a look with no size, which only says why. */
+export const wasRead = ({ manifest }: Look): boolean => manifest.viewport.width > 0;

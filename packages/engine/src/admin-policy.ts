@@ -4,6 +4,7 @@ import { z } from 'zod';
 import {
   ApprovalMode,
   ChaperoneError,
+  decodeText,
   hasCode,
   messageOf,
   PrivacyLevel,
@@ -75,8 +76,7 @@ function systemPolicyFile(): string {
 
 async function readPolicyFile(file: string, mustExist: boolean): Promise<AdminPolicy | undefined> {
   try {
-    const bytes = await readFile(file);
-    const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+    const text = decodeText(await readFile(file));
     return new AdminPolicy(file, PolicyFile.parse(JSON.parse(text)));
   } catch (error) {
     if (!mustExist && hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;

@@ -1,4 +1,4 @@
-export { downloadFile, type Download } from './models/download.ts';
+export { downloadFile, statOf, type Download } from './models/download.ts';
 export { defaultModelsFolder } from './models/folder.ts';
 export { pullModels } from './models/pull.ts';
 export { createPerceiver } from './perceiver.ts';

@@ -1,19 +1,19 @@
 import {
   ChaperoneError,
+  Recent,
   type Finding,
   type Kind,
   type Passage,
   type Perceiver,
 } from '@chaperone/core';
 
-// Several long documents' worth. The oldest are forgotten first.
+// Several long documents' worth.
 const REMEMBERED_CHARACTERS = 4_000_000;
 
 /** Detects on each distinct passage once, since most of a page is the same from look to look. */
 export class DetectionCache {
   readonly #perceiver: Pick<Perceiver, 'findInText'>;
-  readonly #findings = new Map<string, Finding[]>();
-  #characters = 0;
+  readonly #findings = new Recent<Finding[]>(REMEMBERED_CHARACTERS);
 
   constructor(perceiver: Pick<Perceiver, 'findInText'>) {
     this.#perceiver = perceiver;
@@ -37,20 +37,9 @@ export class DetectionCache {
           throw new ChaperoneError('failed', 'Some text was not scanned, so none is shown. Retry.');
         }
         answers.set(key, findings);
-        this.#remember(key, findings);
+        this.#findings.set(key, findings, key.length);
       }
     }
     return keys.map((key) => answers.get(key) ?? []);
-  }
-
-  #remember(key: string, findings: Finding[]): void {
-    if (!this.#findings.has(key)) this.#characters += key.length;
-    this.#findings.set(key, findings);
-    if (this.#characters <= REMEMBERED_CHARACTERS) return;
-    for (const oldest of this.#findings.keys()) {
-      if (this.#characters <= REMEMBERED_CHARACTERS / 2) break;
-      this.#findings.delete(oldest);
-      this.#characters -= oldest.length;
-    }
   }
 }

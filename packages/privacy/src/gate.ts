@@ -2,6 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import {
   ChaperoneError,
   markSafe,
+  parseJson,
+  PLACEHOLDER,
   type Gate,
   type LedgerEntry,
   type Masker,
@@ -9,7 +11,6 @@ import {
 } from '@chaperone/core';
 import { holdsInlineImage } from './inline-images.ts';
 import { mapContent } from './payload.ts';
-import { PLACEHOLDER } from './placeholders.ts';
 
 export interface GateOptions {
   masker: Masker;
@@ -18,13 +19,7 @@ export interface GateOptions {
 }
 
 function parsedJson(text: string): object | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text) as object;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return /^\s*[[{]/.test(text) ? (parseJson(text) as object | undefined) : undefined;
 }
 
 function stopped(recipient: Recipient, what: string): ChaperoneError {

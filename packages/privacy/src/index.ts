@@ -1,5 +1,4 @@
-export { createGate, type GateOptions } from './gate.ts';
-export { createMasker, type MaskerOptions } from './masker.ts';
-export { PLACEHOLDER } from './placeholders.ts';
+export { createGate } from './gate.ts';
+export { createMasker } from './masker.ts';
 export { testCard } from './test-card.ts';
 export * from './look/index.ts';

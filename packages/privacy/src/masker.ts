@@ -1,6 +1,7 @@
 import {
   ChaperoneError,
   markSafe,
+  PLACEHOLDER,
   type Finding,
   type Kind,
   type KnownValue,
@@ -26,7 +27,6 @@ import type { Sighting } from './known/value-index.ts';
 import { disjoint, maskedPassage, substitute } from './masked-passage.ts';
 import { mapContent } from './payload.ts';
 import {
-  PLACEHOLDER,
   placeholderSpans,
   withoutInvisible,
   withoutTokens,

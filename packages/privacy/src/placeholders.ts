@@ -1,7 +1,4 @@
-import { TEXT_KINDS, type Span } from '@chaperone/core';
-
-/** `[EMAIL_1]` or `[NAME_1.first]`. */
-export const PLACEHOLDER = new RegExp(`\\[(?:${TEXT_KINDS.join('|')})_\\d+(?:\\.\\w+)?\\]`, 'g');
+import { PLACEHOLDER, type Span } from '@chaperone/core';
 
 const REF = /\[e\d{1,5}\]/g;
 // oxlint-disable-next-line no-control-regex -- these are the characters to remove

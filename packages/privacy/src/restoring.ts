@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from './placeholders.ts';
+import { PLACEHOLDER } from '@chaperone/core';
 
 // A real value in an address would go to that address's host at a click, or when an image loads.
 const LINK_ADDRESS = new RegExp(

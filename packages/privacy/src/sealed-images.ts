@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { markSafe, type Safe, type Screenshot } from '@chaperone/core';
+import { markSafe, Recent, type Safe, type Screenshot } from '@chaperone/core';
 
 // Far more than any request carries, and small enough to hold for the life of the process.
 const REMEMBERED_IMAGES = 4096;
-const sealed = new Set<string>();
+const sealed = new Recent<true>(REMEMBERED_IMAGES);
 
 function fingerprint(base64: string): string {
   return createHash('sha256').update(base64).digest('base64');
@@ -11,16 +11,10 @@ function fingerprint(base64: string): string {
 
 /** Vouches for a screenshot that has been painted over. The gate lets no other image out. */
 export function sealImage(screenshot: Screenshot): Safe<Screenshot> {
-  const key = fingerprint(screenshot.base64);
-  sealed.delete(key);
-  sealed.add(key);
-  for (const oldest of sealed) {
-    if (sealed.size <= REMEMBERED_IMAGES) break;
-    sealed.delete(oldest);
-  }
+  sealed.set(fingerprint(screenshot.base64), true);
   return markSafe(screenshot);
 }
 
 export function isSealedImage(base64: string): boolean {
-  return sealed.has(fingerprint(base64));
+  return sealed.get(fingerprint(base64)) ?? false;
 }

@@ -1,5 +1,4 @@
-import type { Quirk } from '@chaperone/core';
-import { isRecord } from './json.ts';
+import { isRecord, type Quirk } from '@chaperone/core';
 import type { Message, Prompt, ToolSpec } from './model.ts';
 
 /** `{ref: string, submit?: boolean}`: a third of the tokens of the JSON Schema. */

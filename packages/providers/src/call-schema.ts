@@ -1,4 +1,4 @@
-import { isRecord } from './json.ts';
+import { isRecord } from '@chaperone/core';
 import type { Prompt } from './model.ts';
 
 function narrowed(schema: Record<string, unknown>, choices: Record<string, string[]>): object {

@@ -1,5 +1,4 @@
-import type { ProviderSettings, Quirk } from '@chaperone/core';
-import { isRecord } from './json.ts';
+import { isRecord, type ProviderSettings, type Quirk } from '@chaperone/core';
 
 /** Where a hosted service departs from what most Chat Completions servers take. */
 interface Dialect {

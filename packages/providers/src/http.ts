@@ -1,6 +1,5 @@
-import { ChaperoneError, hasCode, messageOf } from '@chaperone/core';
+import { ChaperoneError, hasCode, isRecord, messageOf, parseJson } from '@chaperone/core';
 import { WireFault } from './faults.ts';
-import { isRecord, parseJson } from './json.ts';
 
 const UNREACHABLE = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH'];
 

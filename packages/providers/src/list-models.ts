@@ -1,10 +1,9 @@
-import { messageOf, type ProviderSettings } from '@chaperone/core';
+import { messageOf, parseJson, type ProviderSettings } from '@chaperone/core';
 import { z } from 'zod';
 import { baseUrlOf } from './endpoints.ts';
 import { explainFault } from './explain-fault.ts';
 import { WireFault } from './faults.ts';
 import { strictFetch } from './http.ts';
-import { parseJson } from './json.ts';
 import { cleanKey } from './open-model.ts';
 
 const TIMEOUT_MS = 20_000;

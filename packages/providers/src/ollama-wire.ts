@@ -1,10 +1,9 @@
-import type { ProviderSettings } from '@chaperone/core';
+import { parseJson, type ProviderSettings } from '@chaperone/core';
 import { z } from 'zod';
 import { adaptPrompt } from './adapt-prompt.ts';
 import { callSchema } from './call-schema.ts';
 import { PromptTooLong, WireFault } from './faults.ts';
 import { faultInBody } from './http.ts';
-import { parseJson } from './json.ts';
 import type { Message, Wire, WireReply } from './model.ts';
 import { estimatePromptTokens } from './tokens.ts';
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { bracedStretches, isRecord, parseJson } from './json.ts';
+import { isRecord, parseJson } from '@chaperone/core';
+import { bracedStretches } from './braces.ts';
 import type { Reply, ToolCall, ToolSpec, WireReply } from './model.ts';
 
 // Some chat templates open the tag themselves, and a cut-off reply never closes it.

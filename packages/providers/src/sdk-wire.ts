@@ -8,12 +8,11 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
 import { InvalidResponseDataError } from '@ai-sdk/provider';
-import type { Quirk } from '@chaperone/core';
+import { isRecord, parseJson, type Quirk } from '@chaperone/core';
 import { z } from 'zod';
 import { adaptPrompt } from './adapt-prompt.ts';
 import { WireFault } from './faults.ts';
 import { faultInBody } from './http.ts';
-import { isRecord, parseJson } from './json.ts';
 import type { Message, ProviderData, Wire, WireReply, WireRequest } from './model.ts';
 
 /** What differs between the makers whose wire format the AI SDK speaks. */

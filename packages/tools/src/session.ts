@@ -3,7 +3,9 @@ import path from 'node:path';
 import { ignoreLostTarget, Recorder, selectedText, type Deed } from '@chaperone/browser';
 import {
   controlsIn,
+  oneAtATime,
   unlessAborted,
+  wasRead,
   type Look,
   type Masker,
   type Perceiver,
@@ -50,8 +52,7 @@ async function takeLook(
   const tab = await workspace.currentTab();
   if (!tab) return undefined;
   const look = await viewer.lookOrWhyNot(tab, { screenshot, boxes: watcher?.showsBoxes(), signal });
-  const wasRead = look.manifest.viewport.width > 0;
-  const selected = selection && wasRead ? await selectedText(tab) : undefined;
+  const selected = selection && wasRead(look) ? await selectedText(tab) : undefined;
   if (selected) {
     const masked = shorten(
       await masker.mask(selected, { url: tab.url }, signal),
@@ -114,13 +115,8 @@ export function createToolSession(options: SessionOptions): ToolSession {
     readOnly: typeof readOnly === 'function' ? readOnly : () => readOnly,
   };
 
-  let last: Promise<unknown> = Promise.resolve();
   // A capture pauses the page and an action needs it running, so only one thing happens at a time.
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => {
-    const turn = Promise.allSettled([last]).then(work);
-    last = turn;
-    return turn;
-  };
+  const inTurn = oneAtATime();
   let steps = 0;
 
   return {

@@ -4,6 +4,7 @@ import {
   ChaperoneError,
   VaultDraft,
   VaultEntry,
+  withScheme,
   type ImportReport,
   type VaultListing,
 } from '@chaperone/core';
@@ -23,11 +24,7 @@ export function emptyContents(): Contents {
 }
 
 export function originOf(site: string): string {
-  // As in Chrome's address bar, a server on this computer is taken to speak plain http.
-  const scheme = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:\/|$)/i.test(site)
-    ? 'http'
-    : 'https';
-  const address = /^[a-z][a-z\d+.-]*:(?!\d)/i.test(site) ? site : `${scheme}://${site}`;
+  const address = withScheme(site);
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.hostname.includes('*')) return url.origin;
   const message = `“${site}” is not a website. Write its origin, as in https://shop.example.`;

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes, scrypt } from 'node:crypto';
 import { z } from 'zod';
-import { ChaperoneError } from '@chaperone/core';
+import { ChaperoneError, parseJson } from '@chaperone/core';
 
 const VERSION = 1;
 const TAG_BYTES = 16;
@@ -94,13 +94,7 @@ export function unseal({ protection, nonce, sealed }: Envelope, key: Buffer): st
 }
 
 export function parseEnvelope(text: string): Envelope | 'damaged' | 'newer' {
-  let json: unknown;
-  try {
-    json = JSON.parse(text.trim());
-  } catch (error) {
-    if (error instanceof SyntaxError) return 'damaged';
-    throw error;
-  }
+  const json = parseJson(text.trim());
   if (z.object({ version: z.int().gt(VERSION) }).safeParse(json).success) return 'newer';
   const envelope = Envelope.safeParse(json).data;
   return envelope && envelope.checksum === checksumOf(envelope) ? envelope : 'damaged';

@@ -1,3 +1,3 @@
 export { keychainProblem } from './keychain.ts';
 export { oneTimeCode } from './one-time-codes.ts';
-export { openVault, type Vault, type VaultOptions } from './vault.ts';
+export { openVault, type Vault } from './vault.ts';

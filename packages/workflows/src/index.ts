@@ -1,4 +1,4 @@
-export { catalogueOf, type Catalogue } from './catalogue.ts';
+export { catalogueOf } from './catalogue.ts';
 export { outlineOf } from './reading/outline.ts';
 export { parseWorkflow, problemsError, type Grammar } from './reading/parse.ts';
 export { MOST_ROWS_BYTES, parseRows, type Row } from './reading/rows.ts';

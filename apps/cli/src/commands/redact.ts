@@ -1,4 +1,4 @@
-import { ChaperoneError } from '@chaperone/core';
+import { ChaperoneError, parseJson } from '@chaperone/core';
 import { withOwnEngine } from '../engine.ts';
 import type { BrowserFlags } from '../flags.ts';
 import { readText } from '../user-files.ts';
@@ -8,12 +8,7 @@ const DOCUMENTS_AT_A_TIME = 64;
 /** The error gives the line's number and never its content, which is not masked yet. */
 function textOfLine(line: string, index: number): string {
   const problem = `Line ${index + 1} is not a JSON object with a "text" string. Mend it, or leave out --jsonl.`;
-  let text: unknown;
-  try {
-    text = (JSON.parse(line) as { text?: unknown } | null)?.text;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
+  const { text } = Object(parseJson(line)) as { text?: unknown };
   if (typeof text !== 'string') throw new ChaperoneError('bad-input', problem);
   return text;
 }

@@ -1,4 +1,4 @@
-import { ChaperoneError, messageOf } from '@chaperone/core';
+import { causeOf, ChaperoneError } from '@chaperone/core';
 
 const DISCOVERY_MS = 8000;
 
@@ -32,7 +32,7 @@ export async function discoverSocket(endpoint: URL): Promise<URL | undefined> {
       redirect: 'manual',
     });
   } catch (error) {
-    const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    const cause = causeOf(error);
     throw new ChaperoneError(
       'failed',
       `Nothing answers at the DevTools endpoint ${origin} (${cause}). Start Chrome with --remote-debugging-port, or correct the address.`,

@@ -117,8 +117,7 @@ export class Assembly {
     const world = await frame.world();
     const { generation } = frame;
     try {
-      const children = this.tab.frames.childrenOf(frame);
-      await Promise.all(children.map((child) => child.owner(frame).catch(ignoreLostTarget)));
+      const children = await this.tab.frames.introduceChildren(frame);
       const listening = await surveyFully(world, scope, frozen !== undefined);
       if (!frame.parent && children.length === 0) onSurveyed?.();
       const reading = await world.call('readSurveyed', listening, { boxes, ...inherited });

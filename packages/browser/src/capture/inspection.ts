@@ -1,10 +1,10 @@
 // What a page's script cannot find out for itself, asked of DevTools.
-import { intersect, pad, union, type Rect } from '@chaperone/core';
+import { boundsAround, intersect, pad, union, type Rect } from '@chaperone/core';
 import { ignoreLostTarget } from '../cdp/connection.ts';
 import type { UnmeasuredPseudo } from '../page/reading/reading.ts';
 import type { Scope } from '../page/reading/survey.ts';
 import type { World } from '../tab/world.ts';
-import { boundsAround, pointsOf, type Placement } from './placement.ts';
+import { pointsOf, type Placement } from './placement.ts';
 
 const CLICK_EVENTS = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|mouseenter|drop)$/;
 // On any other element, a root that DevTools calls closed is the browser's own.

@@ -1,4 +1,4 @@
-import type { Point, Rect, Size } from '@chaperone/core';
+import { boundsAround, type Point, type Rect, type Size } from '@chaperone/core';
 import type { Frame } from '../tab/frames.ts';
 
 /** An affine map from a frame's viewport to the top one's. Clicks and boxes share it. */
@@ -66,13 +66,6 @@ function cornersOf(rect: Rect): Point[] {
 
 export function pointsOf(quad: number[]): Point[] {
   return [0, 2, 4, 6].map((index) => ({ x: quad[index] ?? 0, y: quad[index + 1] ?? 0 }));
-}
-
-export function boundsAround(points: Point[]): Rect {
-  const xs = points.map(({ x }) => x);
-  const ys = points.map(({ y }) => y);
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
 export async function placementOf(frame: Frame): Promise<Placement | undefined> {

@@ -1,5 +1,5 @@
 import { ChaperoneError, type ElementFacts, type FieldFacts, type Point } from '@chaperone/core';
-import { ignoreLostTarget, ProtocolError } from '../cdp/connection.ts';
+import { ProtocolError } from '../cdp/connection.ts';
 import { placementOf } from '../capture/placement.ts';
 import type { Found } from '../page/entry.ts';
 import { GONE } from '../page/ids.ts';
@@ -92,9 +92,7 @@ async function descend(
   let frame: Frame | undefined = tab.frames.main;
   while (frame && !tab.gatekeeper.guard.blockedBecause(frame.sourceUrl)) {
     const parent: Frame = frame;
-    await Promise.all(
-      tab.frames.childrenOf(parent).map((child) => child.owner(parent).catch(ignoreLostTarget)),
-    );
+    await tab.frames.introduceChildren(parent);
     const found: Found = await ask(parent, await parent.world());
     if (!found) return undefined;
     if ('facts' in found) return publish(tab, parent, found.facts);
@@ -116,16 +114,4 @@ export function factsAt(tab: Tab, point: Point): Promise<ElementFacts | undefine
     const placement = await placementOf(frame);
     return placement ? world.call('pressedAt', placement.fromTop(point)) : { frameId: undefined };
   });
-}
-
-export async function elementsMatching(tab: Tab, selector: string): Promise<string[]> {
-  const readable = tab.frames
-    .all()
-    .filter((frame) => !tab.gatekeeper.guard.blockedBecause(frame.sourceUrl));
-  const found = readable.map(async (frame) => {
-    const matching = frame.world().then((world) => world.call('matching', selector));
-    const ids = await (frame.parent ? matching.catch(ignoreLostTarget) : matching);
-    return (ids ?? []).map((id) => tab.refs.refFor(tab, frame, id));
-  });
-  return (await Promise.all(found)).flat();
 }

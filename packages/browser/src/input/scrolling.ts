@@ -1,4 +1,3 @@
-import { ignoreLostTarget } from '../cdp/connection.ts';
 import type { Direction, Scrolled } from '../page/acting/scrolling.ts';
 import type { Frame } from '../tab/frames.ts';
 import type { Tab } from '../tab/tab.ts';
@@ -9,8 +8,7 @@ async function scrollFrame(tab: Tab, frame: Frame, direction: Direction): Promis
   const world = await frame.world();
   const scrolled = await world.call('scroll', direction);
   if (scrolled.moved) return scrolled;
-  const children = tab.frames.childrenOf(frame);
-  await Promise.all(children.map((child) => child.owner(frame).catch(ignoreLostTarget)));
+  const children = await tab.frames.introduceChildren(frame);
   const inner =
     children.length > 0 ? tab.frames.get(await world.call('frameInTheMiddle')) : undefined;
   return inner && !inner.failed ? scrollFrame(tab, inner, direction) : scrolled;

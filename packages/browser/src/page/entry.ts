@@ -6,7 +6,7 @@ import { activatedBy, describe } from './acting/facts.ts';
 import * as quiet from './acting/quiet.ts';
 import * as scrolling from './acting/scrolling.ts';
 import { isField, watchPasswordFields } from './fields.ts';
-import { elementOf, idOf } from './ids.ts';
+import { elementOf } from './ids.ts';
 import { frameIdOf } from './reading/frame-owners.ts';
 import { setFrozen } from './reading/motion.ts';
 import { read } from './reading/reader.ts';
@@ -140,11 +140,6 @@ export const reveal = byId((element) =>
 export function frameInTheMiddle(): string | undefined {
   const hit = elementAt(innerWidth / 2, innerHeight / 2);
   return hit && frameIdOf(hit);
-}
-
-export function matching(selector: string): string[] {
-  const roots = [document, ...[...survey('document').relevant].map(shadowRootOf)];
-  return roots.flatMap((root) => [...(root?.querySelectorAll(selector) ?? [])].map(idOf));
 }
 
 export function selectedText(): string {

@@ -1,6 +1,6 @@
 import type { Rect } from '@chaperone/core';
 
-export { centreOf, intersect, pad, union } from '@chaperone/core/geometry';
+export { areaOf, centreOf, intersect, pad, union } from '@chaperone/core/geometry';
 
 export const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { ProtocolError, type Session } from '../cdp/connection.ts';
+import { ignoreLostTarget, ProtocolError, type Session } from '../cdp/connection.ts';
 import { World } from './world.ts';
 
 export class Frame {
@@ -93,6 +93,13 @@ export class Frames {
 
   childrenOf(parent: Frame): Frame[] {
     return this.all().filter((frame) => frame.parent === parent);
+  }
+
+  /** Tells a frame's script which of its elements holds which frame. Returns those frames. */
+  async introduceChildren(parent: Frame): Promise<Frame[]> {
+    const children = this.childrenOf(parent);
+    await Promise.all(children.map((child) => child.owner(parent).catch(ignoreLostTarget)));
+    return children;
   }
 
   async follow(session: Session): Promise<void> {

@@ -6,7 +6,7 @@ const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } a
 const LONGEST_SIDE = 1440;
 const WATCHED = {
   format: 'jpeg',
-  quality: 70,
+  quality: 80,
   maxHeight: LONGEST_SIDE,
   // One frame at a time, so that a late acknowledgement sets the pace, and the newest is never lost.
   // A Chrome too old for these two sends three at a time, and may drop the last of a burst.

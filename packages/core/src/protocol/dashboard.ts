@@ -4,7 +4,7 @@ import type { LedgerEntry } from '../gate.ts';
 import type { Point, Rect } from '../geometry.ts';
 import type { Look, Manifest } from '../masking.ts';
 import type { LiveFrame } from '../watching.ts';
-import type { RunSummary, TimelineEntry } from './runs.ts';
+import { OneRun, type RunSummary, type TimelineEntry } from './runs.ts';
 
 /** `shown` is the entry's main text, with the real values put back while they are in memory. */
 export interface ShownEntry {
@@ -25,8 +25,6 @@ export interface PastRun {
 export interface LedgerHeading extends Omit<LedgerEntry, 'version' | 'body'> {
   bytes: number;
 }
-
-const OneRun = z.object({ runId: z.string() });
 
 export const dashboardCommands = {
   /** Frames are sent for one run at a time, and for none with no id. They are at most `width` wide. */

@@ -13,6 +13,9 @@ export type RunStatus = EndStatus | 'running' | 'paused' | 'interrupted';
 /** Whether a run or a row got to its end, verified or not. */
 export const isFinished = (status: string): boolean => status.startsWith('completed');
 
+export const isUnderWay = ({ status }: { status: string }): boolean =>
+  status === 'running' || status === 'paused';
+
 export interface RunSummary {
   id: string;
   kind: 'task' | 'look' | 'workflow' | 'mcp' | 'demo';
@@ -80,7 +83,7 @@ export const Purpose = z.discriminatedUnion('kind', [
 ]);
 export type Purpose = z.infer<typeof Purpose>;
 
-const OneRun = z.object({ runId: z.string() });
+export const OneRun = z.object({ runId: z.string() });
 
 export const runCommands = {
   'run.start': RunOptions.extend({

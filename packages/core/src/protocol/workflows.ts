@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { RunOptions, type RunStatus } from './runs.ts';
+import { OneRun, RunOptions, type RunStatus } from './runs.ts';
 
 /** A mistake in a file. Lines and columns count from 1. */
 export interface WorkflowProblem {
@@ -85,7 +85,7 @@ export interface Skill {
 }
 
 const OneWorkflow = z.object({ id: z.string() });
-const OneRun = z.object({ runId: z.string() });
+
 const Values = z.record(z.string(), z.string());
 const Named = z.object({ name: z.string().trim().min(1).max(120) });
 

@@ -8,12 +8,10 @@ import { LiveView } from './live-view.ts';
 const HOUR_MS = 60 * 60 * 1000;
 
 async function testRedaction({ chrome, runs }: EngineParts, tabId: string): Promise<Look> {
-  const tab = (await (await chrome.get()).otherTabs()).find(({ id }) => id === tabId);
-  if (!tab) throw new ChaperoneError('bad-input', 'That tab has been closed. Pick another.');
   const run = await runs.open({
     kind: 'look',
     title: 'Test redaction',
-    startUrl: startUrlOf(tab.url),
+    startUrl: startUrlOf(await chrome.addressOf(tabId)),
     tabId,
     keepTabs: true,
     readOnly: true,

@@ -1,5 +1,6 @@
 import {
   ChaperoneError,
+  isUnderWay,
   type LedgerHeading,
   type RunSummary,
   type TimelineEntry,
@@ -13,8 +14,6 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 type HistoryParts = Pick<EngineParts, 'history' | 'runs' | 'settings'>;
 type HistoryCommand =
   `history.${'list' | 'read' | 'screenshot' | 'ledger' | 'sent' | 'export' | 'remove'}`;
-
-const isUnderWay = ({ status }: RunSummary): boolean => status === 'running' || status === 'paused';
 
 function asMarkdown(entry: TimelineEntry): string {
   switch (entry.type) {

@@ -1,4 +1,4 @@
-import { ChaperoneError, type CommandResult, type runCommands } from '@chaperone/core';
+import { ChaperoneError, wasRead, type CommandResult, type runCommands } from '@chaperone/core';
 import { createMasker } from '@chaperone/privacy';
 import { openModel } from '@chaperone/providers';
 import { readAdminPolicy } from '../admin-policy.ts';
@@ -19,12 +19,6 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
     throw new ChaperoneError('bad-input', 'No model drives that run. Start a task instead.');
   }
 
-  async function handedTabUrl(tabId: string): Promise<string> {
-    const tab = (await (await chrome.get()).otherTabs()).find(({ id }) => id === tabId);
-    if (!tab) throw new ChaperoneError('bad-input', 'That tab has been closed. Pick another.');
-    return tab.url;
-  }
-
   async function start(input: Input<'run.start'>): Promise<{ runId: string }> {
     const { task: words, tabId, purpose = { kind: 'task' } } = input;
     const url = input.url === undefined ? undefined : startUrlOf(input.url);
@@ -33,7 +27,7 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       ...input,
       kind: 'task',
       title: words,
-      startUrl: url ?? (tabId && startUrlOf(await handedTabUrl(tabId))),
+      startUrl: url ?? (tabId && startUrlOf(await chrome.addressOf(tabId))),
       keepTabs: !input.closeTabs,
       readOnly: purpose.kind === 'chat',
     });
@@ -55,8 +49,7 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       const opened = await run.session.call('navigate', { url }, signal);
       if (opened.fault) return { status: statusAfter(opened.fault), answer: opened.text };
       seen = await run.session.look({ screenshot: true, signal });
-      // A page that could not be read has a look that only says why.
-      if (seen?.manifest.viewport.width === 0) return { status: 'failed', answer: seen.pageMap };
+      if (seen && !wasRead(seen)) return { status: 'failed', answer: seen.pageMap };
       return { status: 'completed', answer: run.masker.remask('Looked.') };
     });
     return status === 'completed' ? { status, look: seen } : { status, problem: answer };

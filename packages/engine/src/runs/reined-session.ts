@@ -7,12 +7,9 @@ const TAKEN_OVER = 'The person took over during this call. Look at the page befo
 /** A session that neither acts nor reads unless its driver has the reins, and that ends on a stop. */
 export function reinedSession(
   inner: ToolSession,
-  run: { reins: Reins; masker: Masker; readonly signal: AbortSignal },
+  run: { reins: Reins; masker: Masker; signalWith(other: AbortSignal | undefined): AbortSignal },
 ): ToolSession {
   const { reins, masker } = run;
-  const either = (signal?: AbortSignal): AbortSignal =>
-    signal ? AbortSignal.any([signal, run.signal]) : run.signal;
-
   let told: Promise<unknown> = Promise.resolve();
   const unwatch = reins.watch(() => {
     // A tab that has gone cannot be told, and the next call reports that.
@@ -51,10 +48,10 @@ export function reinedSession(
     },
     regions: async () => (reins.holder === 'person' ? undefined : inner.regions()),
     look: (options) =>
-      read((signal) => inner.look({ ...options, signal }), either(options?.signal)),
-    readDocument: (signal) => read((both) => inner.readDocument(both), either(signal)),
+      read((signal) => inner.look({ ...options, signal }), run.signalWith(options?.signal)),
+    readDocument: (signal) => read((both) => inner.readDocument(both), run.signalWith(signal)),
     async call(name, input, signal): Promise<ToolResult> {
-      const stop = either(signal);
+      const stop = run.signalWith(signal);
       try {
         await whenDriving(stop);
       } catch (error) {

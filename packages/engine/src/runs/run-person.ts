@@ -24,7 +24,7 @@ interface RunInHand {
   masker: Masker;
   timeline: Timeline;
   reins: Reins;
-  readonly signal: AbortSignal;
+  signalWith(other: AbortSignal | undefined): AbortSignal;
   takeOver(options: { interrupt: boolean }): Promise<void>;
 }
 
@@ -45,7 +45,7 @@ export class RunPerson implements Person {
 
   async approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
     const { id: runId, timeline, reins } = this.#run;
-    const stop = this.#either(signal);
+    const stop = this.#run.signalWith(signal);
     const answer = await reins.offTheClock(
       this.#standIn?.approve({ ...request, values: [] }, stop) ??
         this.#desk.approve({ ...request, runId }, stop),
@@ -92,10 +92,6 @@ export class RunPerson implements Person {
     const { id: runId, masker, reins } = this.#run;
     if (!this.#desk.attended) this.unmet = `Nobody could be asked: ${text}`;
     const question = { runId, kind, text: masker.restore(text) };
-    return reins.offTheClock(this.#desk.ask(question, this.#either(signal)));
-  }
-
-  #either(signal: AbortSignal | undefined): AbortSignal {
-    return signal ? AbortSignal.any([signal, this.#run.signal]) : this.#run.signal;
+    return reins.offTheClock(this.#desk.ask(question, this.#run.signalWith(signal)));
   }
 }

@@ -114,6 +114,11 @@ export class Run {
     return this.#stop.signal;
   }
 
+  /** Aborts with the run, and with a caller's own signal. */
+  signalWith(other: AbortSignal | undefined): AbortSignal {
+    return other ? AbortSignal.any([other, this.signal]) : this.signal;
+  }
+
   get isActive(): boolean {
     return this.#driving !== undefined;
   }

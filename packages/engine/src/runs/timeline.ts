@@ -1,5 +1,6 @@
 import {
   messageOf,
+  PLACEHOLDER,
   type Look,
   type Masker,
   type RunEvent,
@@ -8,7 +9,6 @@ import {
   type Step,
   type TimelineEntry,
 } from '@chaperone/core';
-import { PLACEHOLDER } from '@chaperone/privacy';
 import type { RunLog } from '../storage/history.ts';
 
 export function mainText(entry: TimelineEntry): Safe {

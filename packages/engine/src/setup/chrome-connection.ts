@@ -1,6 +1,12 @@
 import path from 'node:path';
 import { attachChrome, type Chrome } from '@chaperone/browser';
-import { faultOf, messageOf, type AttachWay, type ChromeStatus } from '@chaperone/core';
+import {
+  ChaperoneError,
+  faultOf,
+  messageOf,
+  type AttachWay,
+  type ChromeStatus,
+} from '@chaperone/core';
 
 interface Attempt {
   chrome: Promise<Chrome>;
@@ -43,6 +49,13 @@ export class ChromeConnection {
   async attach(way: AttachWay): Promise<void> {
     await this.detach();
     await this.#connect(way);
+  }
+
+  /** Of one of the person's own tabs. */
+  async addressOf(tabId: string): Promise<string> {
+    const tab = (await (await this.get()).otherTabs()).find(({ id }) => id === tabId);
+    if (!tab) throw new ChaperoneError('bad-input', 'That tab has been closed. Pick another.');
+    return tab.url;
   }
 
   async useProfile(id: string): Promise<void> {

@@ -1,8 +1,8 @@
-import { open, readdir, stat } from 'node:fs/promises';
+import { open, readdir } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import path from 'node:path';
-import { ChaperoneError, hasCode, messageOf, type LocalModelFacts } from '@chaperone/core';
-import { downloadFile, type Download } from '@chaperone/perception';
+import { causeOf, ChaperoneError, type LocalModelFacts } from '@chaperone/core';
+import { downloadFile, statOf, type Download } from '@chaperone/perception';
 
 const ON_HUB =
   /^(?:hf:|https:\/\/huggingface\.co\/)([\w.-]+\/[\w.-]+)\/(?:(?:resolve|blob)\/main\/)?([\w./+-]+\.gguf)(?:\?.*)?$/i;
@@ -15,17 +15,8 @@ const SHARE_OF_MEMORY = 0.6;
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
 const badInput = (message: string): ChaperoneError => new ChaperoneError('bad-input', message);
 
-async function statIfPresent(file: string): Promise<Awaited<ReturnType<typeof stat>> | undefined> {
-  try {
-    return await stat(file);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    throw error;
-  }
-}
-
 async function ggufsUnder(folder: string): Promise<string[]> {
-  if (!(await statIfPresent(folder))?.isDirectory()) return [];
+  if (!(await statOf(folder))?.isDirectory()) return [];
   return (await readdir(folder, { recursive: true }))
     .filter((name) => /\.gguf$/i.test(name))
     .sort();
@@ -49,7 +40,7 @@ async function lookUp(url: string): Promise<Pick<Download, 'size' | 'sha256'>> {
     signal: AbortSignal.timeout(LOOKUP_MS),
   } as const;
   const response = await fetch(url, init).catch((error: unknown) => {
-    const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error);
+    const cause = causeOf(error);
     throw new ChaperoneError(
       'failed',
       `Could not reach ${new URL(url).host} (${cause}). Check the connection.`,
@@ -84,15 +75,15 @@ export class GgufFiles {
 
   async inspect(model: string): Promise<LocalModelFacts> {
     const { file, url } = await this.#locate(model);
-    const size = (await statIfPresent(file))?.size;
-    const bytes = Number(size ?? (await lookUp(this.#urlOf(model, url))).size);
+    const size = (await statOf(file))?.size;
+    const bytes = size ?? (await lookUp(this.#urlOf(model, url))).size;
     const needed = bytes + WORKING_BYTES;
     const warning =
       needed > totalmem() * SHARE_OF_MEMORY
         ? `It needs about ${gigabytes(needed)} of memory, and this device has ${gigabytes(totalmem())} in all. ` +
           'It may be very slow, or fail to load.'
         : undefined;
-    const heldBytes = Number((await statIfPresent(`${file}.part`))?.size ?? 0);
+    const heldBytes = (await statOf(`${file}.part`))?.size ?? 0;
     return { present: size !== undefined, bytes, heldBytes, memoryBytes: needed, warning };
   }
 
@@ -102,7 +93,7 @@ export class GgufFiles {
     onProgress: (received: number, total: number) => void,
   ): Promise<void> {
     const { file, url: hubUrl } = await this.#locate(model);
-    if (await statIfPresent(file)) return;
+    if (await statOf(file)) return;
     const url = this.#urlOf(model, hubUrl);
     const { size, sha256 } = await lookUp(url);
     let reported = 0;
@@ -124,7 +115,7 @@ export class GgufFiles {
   /** The file to load. Nothing is downloaded unasked. */
   async fileOf(model: string): Promise<string> {
     const { file, url } = await this.#locate(model);
-    if (!(await statIfPresent(file))) {
+    if (!(await statOf(file))) {
       this.#urlOf(model, url);
       throw badInput(
         `The on-device model has not been downloaded. Fetch it under Providers in the app or with ` +
@@ -149,7 +140,7 @@ export class GgufFiles {
       const url = `${this.#hub}/${repository}/resolve/main/${name}`;
       return { file: path.join(this.#folder, repository, name), url };
     }
-    if (!(await statIfPresent(model))?.isDirectory()) return { file: path.resolve(model) };
+    if (!(await statOf(model))?.isDirectory()) return { file: path.resolve(model) };
     const [only, ...others] = await ggufsUnder(model);
     if (only && others.length === 0) return { file: path.resolve(model, only) };
     throw badInput(

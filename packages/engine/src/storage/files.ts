@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { ChaperoneError, hasCode, messageOf } from '@chaperone/core';
+import { ChaperoneError, decodeText, hasCode, messageOf } from '@chaperone/core';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -33,13 +33,10 @@ export async function writeAtomically(file: string, content: string | Uint8Array
   }
 }
 
-/** Undefined if there is no such file. Editors on Windows add a byte-order mark, or save as UTF-16. */
+/** Undefined if there is no such file. */
 export async function readTextIfPresent(file: string): Promise<string | undefined> {
   try {
-    const bytes = await readFile(file);
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(
-      bytes,
-    );
+    return decodeText(await readFile(file));
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
     throw error;

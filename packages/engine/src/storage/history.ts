@@ -3,7 +3,9 @@ import path from 'node:path';
 import {
   ChaperoneError,
   hasCode,
+  isUnderWay,
   messageOf,
+  oneAtATime,
   type LedgerEntry,
   type RunSummary,
   type Safe,
@@ -81,7 +83,7 @@ function lastStateOfEachStep(entries: StoredEntry[]): StoredEntry[] {
 /** Writes one run's folder, in the order asked. Everything that it takes is masked. */
 export class RunLog {
   readonly #folder: string;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -116,12 +118,6 @@ export class RunLog {
         throw cannotWrite(file, error);
       }
     });
-  }
-
-  #inTurn(write: () => Promise<void>): Promise<void> {
-    const turn = this.#queue.then(write, write);
-    this.#queue = turn;
-    return turn;
   }
 }
 
@@ -192,7 +188,7 @@ export class History {
     const file = path.join(this.#folderOf(id), 'run.json');
     try {
       const { pid, run } = SummaryFile.parse(JSON.parse((await readTextIfPresent(file)) ?? ''));
-      const cutShort = ['running', 'paused'].includes(run.status) && !isAlive(pid);
+      const cutShort = isUnderWay(run) && !isAlive(pid);
       return { ...run, ...(cutShort && { status: 'interrupted' }) } as unknown as RunSummary;
     } catch (error) {
       const problem = `${file} is missing, damaged or from a newer version, so its run is not shown.`;

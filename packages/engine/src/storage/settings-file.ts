@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ChaperoneError, messageOf, Settings } from '@chaperone/core';
+import { ChaperoneError, messageOf, oneAtATime, Settings } from '@chaperone/core';
 import { normaliseSiteRule } from '@chaperone/policy';
 import { readTextIfPresent, writeAtomically } from './files.ts';
 
@@ -30,7 +30,7 @@ export class SettingsFile {
   readonly #file: string;
   readonly #onChange: (settings: Settings) => void;
   #current = Settings.parse({});
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(home: string, onChange: (settings: Settings) => void) {
     this.#file = path.join(home, 'settings.json');
@@ -58,12 +58,6 @@ export class SettingsFile {
       this.#onChange(after);
       return after;
     });
-  }
-
-  #inTurn(work: () => Promise<Settings>): Promise<Settings> {
-    const turn = this.#queue.then(work, work);
-    this.#queue = turn;
-    return turn;
   }
 
   async #read(): Promise<Settings> {

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { ChaperoneError, WorkflowSchedule } from '@chaperone/core';
+import { ChaperoneError, oneAtATime, WorkflowSchedule } from '@chaperone/core';
 import { MOST_YAML_BYTES, readTextFile } from '@chaperone/workflows';
 import { z } from 'zod';
 import { namesIn, readTextIfPresent, writeAtomically } from '../storage/files.ts';
@@ -24,7 +24,7 @@ const ArrangementsFile = z.object({
 export class Library {
   readonly #folder: string;
   readonly #arrangementsFile: string;
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(home: string) {
     this.#folder = path.resolve(home, 'workflows');
@@ -107,11 +107,5 @@ export class Library {
         `${JSON.stringify({ version: 1, workflows }, undefined, 2)}\n`,
       );
     });
-  }
-
-  #inTurn<T>(change: () => Promise<T>): Promise<T> {
-    const turn = Promise.allSettled([this.#lastChange]).then(change);
-    this.#lastChange = turn;
-    return turn;
   }
 }

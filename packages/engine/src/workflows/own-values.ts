@@ -1,4 +1,4 @@
-import type { Masker, Safe } from '@chaperone/core';
+import { PLACEHOLDER, type Masker, type Safe } from '@chaperone/core';
 import { extractedNames, fill, type Variables, type Workflow } from '@chaperone/workflows';
 
 /** Under this many letters and digits a value stands on most pages by chance. */
@@ -36,7 +36,7 @@ export class OwnValues {
     const masked = await maskEach(masker, own);
     this.#placeholders = inputs.flatMap(({ name, default: written }) => {
       const [value, shown] = [String(own.get(name)), String(masked.get(name))];
-      const found = shown.match(/\[[A-Z]+_\d+(?:\.\w+)?\]/g) ?? [];
+      const found = shown.match(PLACEHOLDER) ?? [];
       const isLong = value.replace(/[^\p{L}\p{N}]/gu, '').length >= SHORTEST_TERM;
       const isTerm = found.length === 0 && isLong && value !== written && !IS_ADDRESS.test(value);
       return isTerm ? masker.register(value.trim(), 'TERM') : found;

@@ -1,4 +1,4 @@
-import { ChaperoneError, type WorkflowRepair } from '@chaperone/core';
+import { ChaperoneError, PLACEHOLDER, type WorkflowRepair } from '@chaperone/core';
 import { openModel } from '@chaperone/providers';
 import { Target } from '@chaperone/tools';
 import { asLiteral, MOST_YAML_BYTES, readTextFile, withTarget } from '@chaperone/workflows';
@@ -18,7 +18,7 @@ const CHARACTERS_PER_TOKEN = 2;
 
 /** The model only picks from a list, and the target is made from the pick, so it can write nothing. */
 function targetOf({ role = '', name = '' } = {}): Target {
-  if (/\[[A-Z]+_\d+/.test(name)) {
+  if (name.search(PLACEHOLDER) >= 0) {
     throw new ChaperoneError(
       'failed',
       'The element that the model chose is named after personal data. Write its target by hand, with an input.',

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { ChaperoneError, RunOptions, type WorkflowResult } from '@chaperone/core';
+import { ChaperoneError, isUnderWay, RunOptions, type WorkflowResult } from '@chaperone/core';
 import { z } from 'zod';
 import type { EngineParts } from '../area.ts';
 import { namesIn, readTextIfPresent, writeAtomically } from '../storage/files.ts';
@@ -138,9 +138,9 @@ export class Results {
       );
     }
     const { result } = progress;
-    if (result.status !== 'running' && result.status !== 'paused') return progress;
+    if (!isUnderWay(result)) return progress;
     const summary = await this.#parts.history.summary(result.runId).catch(() => undefined);
-    if (summary?.status === 'running' || summary?.status === 'paused') return progress;
+    if (summary && isUnderWay(summary)) return progress;
     const rows = result.rows.map((row) =>
       row.status === 'running' ? { ...row, status: 'interrupted' as const } : row,
     );

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, type Stats } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { ChaperoneError, hasCode, messageOf, withDeadline } from '@chaperone/core';
+import { causeOf, ChaperoneError, hasCode, withDeadline } from '@chaperone/core';
 
 const SILENCE_MS = 300_000;
 
@@ -48,7 +48,7 @@ export async function downloadFile(download: Download): Promise<void> {
     if (held < size) await receive(download, part, held);
   } catch (error) {
     if (signal?.aborted) throw new ChaperoneError('stopped', 'The download was stopped.');
-    const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+    const cause = causeOf(error);
     throw new ChaperoneError(
       'failed',
       `Could not download ${source}: ${cause.replace(/\.$/, '')}. Try again; it will go on from where it stopped.`,

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { intersect, pad, type PictureCover, type Rect } from '@chaperone/core';
+import { intersect, outward, pad, type PictureCover, type Rect } from '@chaperone/core';
 import { prepareZXingModule, readBarcodes, type ReadResult } from 'zxing-wasm/reader';
 import { installedFile } from '../installed.ts';
-import { frameOf, outward, type Picture, type Shades, shadesOf } from './picture.ts';
+import { frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
 
 /** A QR code has at least 21 modules to a side. */
 const SMALLEST = { long: 21, short: 10 };

@@ -1,17 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { intersect, type PictureCover, type Rect, scaleRect, union } from '@chaperone/core';
-import { type Canvas, createCanvas } from '@napi-rs/canvas';
-import { type FaceModel, loadFaceModels, type Sighting } from './mediapipe.ts';
 import {
   areaOf,
-  canvasOf,
-  cropShades,
-  frameOf,
+  intersect,
   outward,
-  type Picture,
-  type Shades,
-  shadesOf,
-} from './picture.ts';
+  scaleRect,
+  union,
+  type PictureCover,
+  type Rect,
+} from '@chaperone/core';
+import { type Canvas, createCanvas } from '@napi-rs/canvas';
+import { type FaceModel, loadFaceModels, type Sighting } from './mediapipe.ts';
+import { canvasOf, cropShades, frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
 import { shadedPixels } from './views.ts';
 
 const SMALLEST_AVATAR = 20;

@@ -3,12 +3,11 @@ import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { intersect } from '@chaperone/core';
+import { areaOf, intersect } from '@chaperone/core';
 import { createCanvas } from '@napi-rs/canvas';
 import { expect, test } from 'vitest';
 import { LINE_DETECTOR_FILE } from './line-detector.ts';
 import './paint.ts';
-import { areaOf } from './picture.ts';
 import { createPictures } from './picture-detectors.ts';
 
 const emptyFolder = () => mkdtempSync(path.join(tmpdir(), 'chaperone-models-'));

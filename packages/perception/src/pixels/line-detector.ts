@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { intersect, pad, scaleRect, type Rect } from '@chaperone/core';
+import { intersect, outward, pad, scaleRect, type Rect } from '@chaperone/core';
 import { createCanvas } from '@napi-rs/canvas';
 import { loadRuntime, sessionOptions } from '../models/runtime.ts';
 import { blotsOf } from './ink.ts';
-import { canvasOf, frameOf, outward, type Picture } from './picture.ts';
+import { canvasOf, frameOf, type Picture } from './picture.ts';
 
 /** The boxes of a picture's lines of text. */
 export type LineDetector = (picture: Picture) => Promise<Rect[]>;

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { intersect, type PaintRequest, type Rect } from '@chaperone/core';
+import { intersect, outward, type PaintRequest, type Rect } from '@chaperone/core';
 import { createCanvas, GlobalFonts, loadImage, type SKRSContext2D } from '@napi-rs/canvas';
 import { installedFile } from '../installed.ts';
-import { outward } from './picture.ts';
 
 const FONT = 'Chaperone Label';
 const LARGEST_LABEL = 14;

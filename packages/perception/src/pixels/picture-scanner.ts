@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
 import {
+  areaOf,
   faultOf,
   intersect,
+  outward,
+  Recent,
+  withDeadline,
   type PictureScan,
   type Rect,
   type ScanRequest,
-  withDeadline,
 } from '@chaperone/core';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
-import { Recent } from '../recent.ts';
-import { areaOf, frameOf, outward, type Picture } from './picture.ts';
+import { frameOf, type Picture } from './picture.ts';
 
 /** Each says what it found, in the picture's own pixels. */
 export type PictureDetector = (

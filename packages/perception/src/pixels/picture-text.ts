@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import {
   faultOf,
+  oneAtATime,
+  Recent,
+  withDeadline,
   type PictureLine,
   type PictureScan,
   type Rect,
-  withDeadline,
 } from '@chaperone/core';
-import { Recent } from '../recent.ts';
 import type { LineDetector } from './line-detector.ts';
 import type { Picture, Shades } from './picture.ts';
 import type { LineReader, ReadWord } from './tesseract.ts';
@@ -60,7 +61,7 @@ export class PictureText {
   /** By line, so that a scrolled or partly redrawn canvas is not read again in full. */
   readonly #cache = new Recent<ReadWord[]>(CACHED_LINES);
   #reader: Promise<LineReader> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(start: () => Promise<LineReader>) {
     this.#start = start;
@@ -98,7 +99,7 @@ export class PictureText {
     const key = `${line.width} ${createHash('sha256').update(line.data).digest('base64')}`;
     const cached = this.#cache.get(key);
     if (cached) return cached;
-    const reading = this.#queue.then(async () => {
+    const words = await this.#inTurn(async () => {
       try {
         const reader = await this.ready();
         return await withDeadline(reader.read(line), { label: 'Reading', ms: LINE_DEADLINE_MS });
@@ -107,8 +108,6 @@ export class PictureText {
         throw error;
       }
     });
-    this.#queue = Promise.allSettled([reading]);
-    const words = await reading;
     this.#cache.set(key, words);
     return words;
   }

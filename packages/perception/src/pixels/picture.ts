@@ -11,21 +11,7 @@ export interface Shades extends Size {
   data: Uint8Array;
 }
 
-/** Grown to whole pixels: a blended edge would keep part of what it covers. */
-export function outward({ x, y, width, height }: Rect): Rect {
-  if (![x, y, width, height].every(Number.isFinite)) throw new Error('A box has no position.');
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return {
-    x: left,
-    y: top,
-    width: Math.ceil(x + width) - left,
-    height: Math.ceil(y + height) - top,
-  };
-}
-
 export const frameOf = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });
-
-export const areaOf = (size: Size | undefined): number => (size ? size.width * size.height : 0);
 
 export function canvasOf({ data, width, height }: Picture): Canvas {
   const canvas = createCanvas(width, height);

@@ -1,7 +1,7 @@
-import { centreOf, intersect, pad, type Rect, union } from '@chaperone/core';
+import { areaOf, centreOf, intersect, pad, union, type Rect } from '@chaperone/core';
 import { type Blot, blotsOf, contrastOf } from './ink.ts';
 import type { LineDetector } from './line-detector.ts';
-import { areaOf, cropShades, frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
+import { cropShades, frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
 import { alignment, strokeRate, tonesOf } from './print-likeness.ts';
 import { type View, viewsOf } from './views.ts';
 

@@ -1,6 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ChaperoneError, type Finding, type Kind, type Passage, type Span } from '@chaperone/core';
-import { Recent } from '../recent.ts';
+import {
+  ChaperoneError,
+  Recent,
+  type Finding,
+  type Kind,
+  type Passage,
+  type Span,
+} from '@chaperone/core';
 import { findByField } from './fields.ts';
 import { type Normalised, normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';

@@ -1,4 +1,5 @@
 import {
+  areaOf,
   intersect,
   scaleRect,
   type Masker,
@@ -19,18 +20,16 @@ export interface Perception {
 const SCAN_BUDGET_MS = 6000;
 const PNG_WIDTH_AT = 16;
 
-function area({ width, height }: Rect): number {
-  return width * height;
-}
-
 /** Pictures that stack on the same spot are scanned once. */
 function distinct(pictures: Picture[]): Picture[] {
   const same = (a: Rect, b: Rect): boolean => {
     const shared = intersect(a, b);
-    return shared !== undefined && area(shared) >= area(b) - 1 && area(shared) > 0.8 * area(a);
+    return (
+      shared !== undefined && areaOf(shared) >= areaOf(b) - 1 && areaOf(shared) > 0.8 * areaOf(a)
+    );
   };
   const kept: Picture[] = [];
-  for (const picture of pictures.toSorted((a, b) => area(b.bounds) - area(a.bounds))) {
+  for (const picture of pictures.toSorted((a, b) => areaOf(b.bounds) - areaOf(a.bounds))) {
     if (!kept.some((other) => other.url === picture.url && same(other.bounds, picture.bounds)))
       kept.push(picture);
   }

@@ -1,6 +1,7 @@
 import {
   intersect,
   markSafe,
+  outward,
   pad,
   union,
   type Manifest,
@@ -62,21 +63,11 @@ export function textBoxes(page: MaskedPage): Box[] {
   return [...boxes, ...page.capture.unread.map(({ bounds, reason }) => unreadBox(bounds, reason))];
 }
 
-function wholePixels({ x, y, width, height }: Rect): Rect {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return {
-    x: left,
-    y: top,
-    width: Math.ceil(x + width) - left,
-    height: Math.ceil(y + height) - top,
-  };
-}
-
 export function manifestOf(page: MaskedPage, boxes: Box[], masker: Masker): Safe<Manifest> {
   const { viewport, scroll, url } = page.capture;
   const regions = boxes
     .flatMap((box) => {
-      const bounds = intersect(wholePixels(box.bounds), { x: 0, y: 0, ...viewport });
+      const bounds = intersect(outward(box.bounds), { x: 0, y: 0, ...viewport });
       return bounds ? [{ ...box, bounds }] : [];
     })
     .map((box, index) => ({ id: `r${index + 1}`, ...box }));

@@ -1,5 +1,5 @@
+import { isRecord } from '@chaperone/core';
 import { callSchema } from '../call-schema.ts';
-import { isRecord } from '../json.ts';
 import type { Prompt } from '../model.ts';
 
 // node-llama-cpp's own converter makes every property required, and most tools have optional ones.

@@ -7,7 +7,7 @@ import {
   setViewport as resize,
   type Tab,
 } from '@chaperone/browser';
-import { ChaperoneError, type Safe } from '@chaperone/core';
+import { ChaperoneError, withScheme, type Safe } from '@chaperone/core';
 import { joinSafe, safe, shorten, whereabouts } from '@chaperone/privacy';
 import { z } from 'zod';
 import type { Call } from '../call.ts';
@@ -15,10 +15,12 @@ import { defineTool, Ref, Text, type Tool } from '../tool.ts';
 
 const ARRIVING = { ignoresContent: true, patienceMs: 0 };
 
-function withScheme(address: string): string {
-  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(address);
-  if (hasScheme || address.startsWith('/')) return address;
-  return `${/^([^/]*\.)?localhost\b|^\d+\.\d+\.\d+\.\d+\b/.test(address) ? 'http' : 'https'}://${address}`;
+// Routers and printers have no name, and so no certificate.
+const BARE_IP = /^\d+(?:\.\d+){3}(?::\d+)?(?:[/?#]|$)/;
+
+function completed(address: string): string {
+  if (address.startsWith('/')) return address;
+  return BARE_IP.test(address) ? `http://${address}` : withScheme(address);
 }
 
 /** Resolves and authorises an address before any tab is opened for it. */
@@ -33,20 +35,20 @@ async function authorisedUrl(call: Call, written: string): Promise<string> {
       'A placeholder can stand only in the path or the query of an address.',
     );
   }
-  const inQuery = (offset: number): boolean => /[?#]/.test(written.slice(0, offset));
+  const inQuery = (offset: number): boolean => /[?#]/.test(written.trim().slice(0, offset));
   const resolved = written.trim().replace(/\[[\w.]+\]/g, (placeholder, offset: number) => {
     const { text } = call.masker.resolve(placeholder);
     return text !== placeholder && inQuery(offset) ? encodeURIComponent(text) : text;
   });
   const current = call.session.workspace.existing?.current?.url;
   const base = current?.startsWith('http') ? current : undefined;
-  if (!URL.canParse(withScheme(resolved), base)) {
+  if (!URL.canParse(completed(resolved), base)) {
     throw new ChaperoneError(
       'bad-input',
       'That is not a web address. Give one like https://example.com/page.',
     );
   }
-  const url = new URL(withScheme(resolved), base).href;
+  const url = new URL(completed(resolved), base).href;
   call.summarise(safe`Open ${shorten(await call.viewer.address(url), 120)}`);
   await call.authorise({ kind: 'navigate', url, values });
   return url;

@@ -1,5 +1,6 @@
 import {
   ChaperoneError,
+  oneAtATime,
   unlessAborted,
   type Action,
   type ApprovalAnswer,
@@ -37,8 +38,6 @@ export interface PermissionsOptions {
   task?: () => string;
   onAlwaysAllow?: (site: string) => void | Promise<void>;
   onSecretsOnly?: (site: string) => void | Promise<void>;
-  /** Withdraws the cards that a page's own navigations and downloads raised. */
-  signal?: AbortSignal;
 }
 
 type Refusal = Exclude<ApprovalAnswer, { decision: 'approve' }>;
@@ -48,7 +47,7 @@ class RunPermissions implements Permissions {
   readonly #entered = new EnteredValues();
   readonly #grantedSites: string[] = [];
   #intent = new Intent();
-  #lastCard: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(options: PermissionsOptions) {
     this.#options = options;
@@ -93,7 +92,7 @@ class RunPermissions implements Permissions {
         valuesIn: (text) => [...situation.valuesIn(text).filter(matters), ...carried],
       });
     };
-    const approved = await this.#settle(judge, subject, this.#options.signal);
+    const approved = await this.#settle(judge, subject);
     if (approved) this.#entered.forget(approved.submitting);
   }
 
@@ -102,7 +101,7 @@ class RunPermissions implements Permissions {
     this.#intent.spend('download');
     const judge = (): Verdict => judgeDownload(url, fileName, this.#situation(covered));
     const subject = { deed: 'Download “{}” from', quoted: fileName, url };
-    await this.#settle(judge, subject, this.#options.signal);
+    await this.#settle(judge, subject);
   }
 
   blockedBecause(url: string): string | undefined {
@@ -129,7 +128,7 @@ class RunPermissions implements Permissions {
   async #settle(
     judge: () => Verdict,
     subject: Subject,
-    signal: AbortSignal | undefined,
+    signal?: AbortSignal,
   ): Promise<Concerns | undefined> {
     const concernsNow = (): Concerns | undefined => {
       const verdict = judge();
@@ -138,7 +137,7 @@ class RunPermissions implements Permissions {
     };
     if (!concernsNow()) return undefined;
     // One card at a time, judged afresh in its turn: the last answer may have settled this one too.
-    const turn = Promise.allSettled([this.#lastCard]).then(async () => {
+    const turn = this.#inTurn(async () => {
       signal?.throwIfAborted();
       const concerns = concernsNow();
       if (!concerns) return undefined;
@@ -147,7 +146,6 @@ class RunPermissions implements Permissions {
       concernsNow();
       return concerns;
     });
-    this.#lastCard = turn;
     return unlessAborted(turn, signal);
   }
 

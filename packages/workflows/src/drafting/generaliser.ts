@@ -1,8 +1,7 @@
-import type { Masker, TextContext } from '@chaperone/core';
+import { PLACEHOLDER, type Masker, type TextContext } from '@chaperone/core';
 import type { Deed } from '@chaperone/tools';
 import { asLiteral } from '../templates.ts';
 
-const PLACEHOLDER = /\[([A-Z]+)_\d+(?:\.(\w+))?\]/g;
 const NAMES_AN_ELEMENT = new Set(['name', 'text', 'near']);
 
 /** Turns what was entered, and whatever is personal, into inputs. A personal value gets no default. */
@@ -51,14 +50,12 @@ export class Generaliser {
     if (typedAs) return `{{${typedAs}}}`;
     const context =
       key === 'option' && field ? { label: field.label, field } : { isUrl: key === 'url' };
-    return asLiteral(await this.#masked(text, context)).replace(
-      PLACEHOLDER,
-      (placeholder, kind: string, part = '') => {
-        const name = this.#names.get(placeholder) ?? this.#add(`${part} ${kind}`, {});
-        this.#names.set(placeholder, name);
-        return `{{${name}}}`;
-      },
-    );
+    return asLiteral(await this.#masked(text, context)).replace(PLACEHOLDER, (placeholder) => {
+      const [kind, part = ''] = placeholder.slice(1, -1).split(/_\d+\.?/);
+      const name = this.#names.get(placeholder) ?? this.#add(`${part} ${kind}`, {});
+      this.#names.set(placeholder, name);
+      return `{{${name}}}`;
+    });
   }
 
   async #masked(text: string, context?: TextContext): Promise<string> {

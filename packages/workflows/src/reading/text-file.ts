@@ -1,20 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { ChaperoneError, hasCode, messageOf } from '@chaperone/core';
-
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
-}
-
-function decode(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
-  if (encoding !== 'utf-8' || isUtf8(bytes)) return text;
-  // Streaming avoids a shortcut in some versions of Node, which reads € and curly quotes as Latin-1.
-  return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-}
+import { ChaperoneError, decodeText, hasCode, messageOf } from '@chaperone/core';
 
 /** A file as people save it: UTF-8, UTF-16 or Windows-1252, with any line ends. */
 export async function readTextFile(file: string, mostBytes: number): Promise<string> {
@@ -31,7 +17,7 @@ export async function readTextFile(file: string, mostBytes: number): Promise<str
   if (about.isDirectory()) throw refuse('is a folder. Name a file in it.');
   if (about.size > mostBytes) throw tooLarge;
   const bytes = await readFile(file).catch(unreadable);
-  const text = decode(bytes);
+  const text = decodeText(bytes);
   // oxlint-disable-next-line no-control-regex -- no text holds these
   if (/[\0-\x08]/.test(text))
     throw refuse('is not a text file. Save it as plain text, or from a spreadsheet as CSV.');

@@ -1,16 +1,17 @@
+import { isUnderWay } from '@chaperone/core';
 import { ShieldCheck, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
 import { Empty } from '../components/feedback.tsx';
 import { Screen } from '../components/layout.tsx';
-import { isLive, useApp } from '../state/app-state.ts';
+import { useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { WaitingCards } from './waiting-cards.tsx';
 
 export function ApprovalsScreen(): ReactNode {
   const nothingWaits = useApp((app) => app.approvals.length + app.questions.length === 0);
-  const anyRuns = useApp((app) => app.runs.some(isLive));
+  const anyRuns = useApp((app) => app.runs.some(isUnderWay));
   const stop = (
     <Button icon={Square} onClick={() => attempt(send('run.stopAll', {}))}>
       Stop everything

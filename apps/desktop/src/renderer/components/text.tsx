@@ -1,3 +1,4 @@
+import { PLACEHOLDER } from '@chaperone/core';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
@@ -6,11 +7,11 @@ import { send } from '../state/client.ts';
 import { attempt, toast } from '../state/toasts.ts';
 import { IconButton } from './button.tsx';
 
-const PLACEHOLDER = /(\[[A-Z]+_\d+(?:\.\w+)?\])/;
+const AT_PLACEHOLDERS = new RegExp(`(${PLACEHOLDER.source})`);
 
 /** Text with its placeholders picked out. */
 export function MaskedText({ children }: { children: string }): ReactNode {
-  return children.split(PLACEHOLDER).map((part, index) =>
+  return children.split(AT_PLACEHOLDERS).map((part, index) =>
     index % 2 === 1 ? (
       <span key={index} className="placeholder">
         {part}

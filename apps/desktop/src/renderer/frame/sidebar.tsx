@@ -1,4 +1,4 @@
-import type { ChromeStatus } from '@chaperone/core';
+import { isUnderWay, type ChromeStatus } from '@chaperone/core';
 import { Hand, Search, SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import logo from '../../../../../resources/icons/icon.svg';
@@ -7,7 +7,7 @@ import { IconButton } from '../components/button.tsx';
 import { Badge, type Tone } from '../components/feedback.tsx';
 import { statusOf, StatusIcon } from '../components/run-status.tsx';
 import { keysOf } from '../components/wording.ts';
-import { isLive, showRun, showScreen, useApp } from '../state/app-state.ts';
+import { showRun, showScreen, useApp } from '../state/app-state.ts';
 import { showWorkflow, useWorkflows } from '../state/workflows.ts';
 import { goToNewTask } from '../tasks/go-to-new-task.ts';
 import { SCREENS } from './screens.ts';
@@ -43,7 +43,7 @@ function RecentRuns(): ReactNode {
   const progress = useWorkflows((state) => state.progress);
   // What ran by itself, or only looked, would crowd out what the person started.
   const recent = runs.filter(
-    (run) => run.kind !== 'look' && (isLive(run) || !progress[run.id]?.result.scheduled),
+    (run) => run.kind !== 'look' && (isUnderWay(run) || !progress[run.id]?.result.scheduled),
   );
   const waiting = new Set([...approvals, ...questions].map((item) => item.runId));
   return (

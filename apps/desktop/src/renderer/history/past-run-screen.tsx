@@ -1,4 +1,4 @@
-import type { PastRun } from '@chaperone/core';
+import { isUnderWay, type PastRun } from '@chaperone/core';
 import { ArrowLeft, Download, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, IconButton } from '../components/button.tsx';
@@ -7,7 +7,7 @@ import { ConfirmDelete } from '../components/confirm-delete.tsx';
 import { Loaded, Notice } from '../components/feedback.tsx';
 import { Screen } from '../components/layout.tsx';
 import { whenOf } from '../components/wording.ts';
-import { isLive, noteRun, showPastRun, showRun } from '../state/app-state.ts';
+import { noteRun, showPastRun, showRun } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { forgetRun } from '../state/forget-runs.ts';
 import { attempt, toast } from '../state/toasts.ts';
@@ -80,7 +80,7 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
           <IconButton
             icon={Trash2}
             label="Delete this run"
-            disabled={isLive(summary)}
+            disabled={isUnderWay(summary)}
             onClick={() => setDeleting(true)}
           />
           {summary.kind === 'task' && <Button onClick={() => carryOn(past)}>Continue</Button>}

@@ -1,3 +1,5 @@
+import { parseJson } from '@chaperone/core';
+
 /** Base64 that starts as a JPEG does, alone or in a data URL. Only privacy's JPEGs pass the gate. */
 const JPEG = /^(?:data:image\/jpeg;base64,)?(\/9j\/[\w+/=]+)$/;
 
@@ -35,10 +37,6 @@ export function unfoldRequest(body: string): Unfolded {
     });
   }
 
-  try {
-    return { text: linesOf(JSON.parse(body)).join('\n'), pictures };
-  } catch (error) {
-    if (error instanceof SyntaxError) return { text: body, pictures };
-    throw error;
-  }
+  const json = parseJson(body);
+  return { text: json === undefined ? body : linesOf(json).join('\n'), pictures };
 }

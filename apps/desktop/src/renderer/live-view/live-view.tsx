@@ -1,9 +1,8 @@
 import './live-view.css';
-import type { RunSummary } from '@chaperone/core';
+import { isUnderWay, type RunSummary } from '@chaperone/core';
 import { AppWindow, EyeOff } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Empty } from '../components/feedback.tsx';
-import { isLive } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { useViews } from '../state/views.ts';
@@ -36,13 +35,13 @@ export function LiveView({ run, side }: { run: RunSummary; side: Side }): ReactN
   const [width, setWidth] = useState(4 * WIDTH_STEP);
   const fitWidth = (shown: number): void =>
     setWidth(Math.max(1, Math.round(shown / WIDTH_STEP)) * WIDTH_STEP);
-  useFrames(run.id, isLive(run), width);
+  useFrames(run.id, isUnderWay(run), width);
 
   if (!hasFrame && !look) {
     return (
       <div className="live-view">
-        <Empty icon={AppWindow} title={isLive(run) ? 'No page yet' : 'No page to show'}>
-          {isLive(run)
+        <Empty icon={AppWindow} title={isUnderWay(run) ? 'No page yet' : 'No page to show'}>
+          {isUnderWay(run)
             ? 'The tab appears here as soon as the run opens one.'
             : 'Your view of a run is never stored. History has whatever the model saw.'}
         </Empty>

@@ -1,8 +1,8 @@
-import type { LiveFrame, RunSummary, Size } from '@chaperone/core';
+import { isUnderWay, type LiveFrame, type RunSummary, type Size } from '@chaperone/core';
 import { MousePointer2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { isLive, useApp } from '../state/app-state.ts';
+import { useApp } from '../state/app-state.ts';
 import { useViews } from '../state/views.ts';
 import { FrameCanvas } from './frame-canvas.tsx';
 import { MaskBox } from './mask-box.tsx';
@@ -52,7 +52,7 @@ export function YourView({ run, onWidth }: YourViewProps): ReactNode {
     <>
       <strong>Your view</strong>
       <span className="grow truncate">{title}</span>
-      <span>{isLive(run) ? 'Stays on this computer' : 'As the run ended'}</span>
+      <span>{isUnderWay(run) ? 'Stays on this computer' : 'As the run ended'}</span>
     </>
   );
   return (
@@ -72,8 +72,10 @@ export function YourView({ run, onWidth }: YourViewProps): ReactNode {
             />
           );
         })}
-      {outlined && isLive(run) && <div className="target" style={placeOn(viewport, outlined)} />}
-      {cursor && isLive(run) && (
+      {outlined && isUnderWay(run) && (
+        <div className="target" style={placeOn(viewport, outlined)} />
+      )}
+      {cursor && isUnderWay(run) && (
         <div
           className="ghost-cursor"
           style={{

@@ -63,10 +63,6 @@ export function noteRun(run: RunSummary): void {
   }));
 }
 
-export function isLive({ status }: RunSummary): boolean {
-  return status === 'running' || status === 'paused';
-}
-
 /** A way that has worked before is taken again when a run needs it. */
 export function hasBrowser({ chrome, settings }: AppState): boolean {
   return chrome.state === 'attached' || settings.attach !== undefined;

@@ -1,6 +1,6 @@
-import { messageOf } from '@chaperone/core';
+import { isUnderWay, messageOf } from '@chaperone/core';
 import type { AppEvent } from '../../bridge/shell-protocol.ts';
-import { isLive, noteRun, showRun, showScreen, useApp } from './app-state.ts';
+import { noteRun, showRun, showScreen, useApp } from './app-state.ts';
 import { send, subscribe } from './client.ts';
 import { forgetOldRuns } from './forget-runs.ts';
 import { addEntry, setThinking } from './timelines.ts';
@@ -34,9 +34,9 @@ export async function catchUp(): Promise<void> {
 }
 
 function loseEngine(restarted: boolean): void {
-  for (const { id } of useApp.getState().runs.filter(isLive)) noteInterrupted(id);
+  for (const { id } of useApp.getState().runs.filter(isUnderWay)) noteInterrupted(id);
   useApp.setState(({ runs }) => ({
-    runs: runs.map((run) => (isLive(run) ? { ...run, status: 'interrupted' } : run)),
+    runs: runs.map((run) => (isUnderWay(run) ? { ...run, status: 'interrupted' } : run)),
     approvals: [],
     questions: [],
   }));

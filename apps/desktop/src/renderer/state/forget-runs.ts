@@ -1,4 +1,5 @@
-import { isLive, useApp } from './app-state.ts';
+import { isUnderWay } from '@chaperone/core';
+import { useApp } from './app-state.ts';
 import { useTimelines } from './timelines.ts';
 import { useViews } from './views.ts';
 import { useWorkflows } from './workflows.ts';
@@ -24,6 +25,6 @@ export function forgetRun(runId: string): void {
 
 export function forgetOldRuns(): void {
   const { runs, runId: shown } = useApp.getState();
-  const ended = runs.filter((run) => !isLive(run) && run.id !== shown);
+  const ended = runs.filter((run) => !isUnderWay(run) && run.id !== shown);
   for (const { id } of ended.slice(0, -ENDED_RUNS_KEPT)) forgetRun(id);
 }

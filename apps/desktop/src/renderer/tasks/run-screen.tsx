@@ -1,8 +1,8 @@
-import type { RunSummary } from '@chaperone/core';
+import { isUnderWay, type RunSummary } from '@chaperone/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { WaitingCards } from '../approvals/waiting-cards.tsx';
 import { Badge } from '../components/feedback.tsx';
-import { isLive, showPastRun, useApp } from '../state/app-state.ts';
+import { showPastRun, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { recallTimeline, useTimelines } from '../state/timelines.ts';
 import { attempt } from '../state/toasts.ts';
@@ -31,14 +31,14 @@ export function RunScreen({ run }: { run: RunSummary }): ReactNode {
         <footer className="stack">
           <WaitingCards runId={run.id} />
           <WorkflowRunPanel run={run} />
-          {run.kind === 'demo' && !isLive(run) && !demoOnly && <NextStep />}
+          {run.kind === 'demo' && !isUnderWay(run) && !demoOnly && <NextStep />}
           <div className="inline small run-links">
             <button className="link" onClick={() => showPastRun(run.id)}>
               What left this computer
             </button>
             <SaveRun run={run} entries={entries} />
           </div>
-          {run.readOnly && run.kind === 'task' && !isLive(run) && (
+          {run.readOnly && run.kind === 'task' && !isUnderWay(run) && (
             <label className="inline small">
               <input
                 type="checkbox"
@@ -52,7 +52,7 @@ export function RunScreen({ run }: { run: RunSummary }): ReactNode {
             <Composer
               draftId={run.id}
               label="Message"
-              placeholder={isLive(run) ? 'Add a note for the agent…' : 'Ask a follow-up…'}
+              placeholder={isUnderWay(run) ? 'Add a note for the agent…' : 'Ask a follow-up…'}
               sendLabel="Send"
               onSend={(text) => send('run.message', { runId: run.id, text, allowChanges })}
             />

@@ -1,8 +1,7 @@
-import type { RunSummary, ShownEntry } from '@chaperone/core';
+import { isUnderWay, type RunSummary, type ShownEntry } from '@chaperone/core';
 import { useCallback, useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
 import { Notice } from '../components/feedback.tsx';
-import { isLive } from '../state/app-state.ts';
 import { TimelineItem } from './timeline-item.tsx';
 
 const NEAR_THE_END_PX = 60;
@@ -54,11 +53,11 @@ export function Timeline({ run, entries, thinking }: TimelineProps): ReactNode {
           key={first + index}
           item={item}
           runId={run.id}
-          live={isLive(run)}
+          live={isUnderWay(run)}
           readOnly={run.readOnly}
         />
       ))}
-      {thinking && isLive(run) && (
+      {thinking && isUnderWay(run) && (
         <p className="thought" aria-hidden>
           {thinking}
         </p>

@@ -1,4 +1,4 @@
-import type { RunSummary } from '@chaperone/core';
+import { isUnderWay, type RunSummary } from '@chaperone/core';
 import { Hand, Pause, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
@@ -7,7 +7,7 @@ import { Segmented } from '../components/choices.tsx';
 import { Badge, Notice } from '../components/feedback.tsx';
 import { statusOf, StatusBadge } from '../components/run-status.tsx';
 import { LiveView, SIDES, type Side } from '../live-view/live-view.tsx';
-import { isLive, useApp } from '../state/app-state.ts';
+import { useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { useWorkflows } from '../state/workflows.ts';
@@ -17,7 +17,7 @@ const useSide = create<{ side: Side }>(() => ({ side: 'both' }));
 function Controls({ run, recording }: { run: RunSummary; recording: boolean }): ReactNode {
   const order = (name: 'run.pause' | 'run.takeOver' | 'run.stop') => () =>
     attempt(send(name, { runId: run.id }));
-  if (!isLive(run)) return <StatusBadge look={statusOf(run)} />;
+  if (!isUnderWay(run)) return <StatusBadge look={statusOf(run)} />;
   return (
     <>
       {run.status === 'running' && (
@@ -57,7 +57,8 @@ function PausedNotice({ run }: { run: RunSummary }): ReactNode {
 /** The half of a run's screen that shows its tab, under the buttons that rein it in. */
 export function Watching({ run }: { run: RunSummary }): ReactNode {
   const { side } = useSide();
-  const recording = useWorkflows((state) => state.recordings[run.id] !== undefined) && isLive(run);
+  const recording =
+    useWorkflows((state) => state.recordings[run.id] !== undefined) && isUnderWay(run);
   const hasModel = run.kind !== 'workflow';
   return (
     <section className="watching" aria-label="Live view">

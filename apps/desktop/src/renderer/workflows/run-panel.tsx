@@ -1,8 +1,7 @@
-import type { RunSummary, WorkflowResult } from '@chaperone/core';
+import { isUnderWay, type RunSummary, type WorkflowResult } from '@chaperone/core';
 import { StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
-import { isLive } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -64,7 +63,8 @@ function Ended({ result }: { result: WorkflowResult }): ReactNode {
 export function WorkflowRunPanel({ run }: { run: RunSummary }): ReactNode {
   const recording = useWorkflows((state) => state.recordings[run.id]);
   const result = useWorkflows((state) => state.progress[run.id]?.result);
-  if (recording !== undefined) return isLive(run) && <Recording runId={run.id} text={recording} />;
+  if (recording !== undefined)
+    return isUnderWay(run) && <Recording runId={run.id} text={recording} />;
   if (!result) return null;
-  return isLive(run) ? <UnderWay run={run} result={result} /> : <Ended result={result} />;
+  return isUnderWay(run) ? <UnderWay run={run} result={result} /> : <Ended result={result} />;
 }

@@ -1,6 +1,6 @@
 import { isShownDialog } from '../reading/dialogs.ts';
 import { overflowIsViewports } from '../reading/view.ts';
-import { boundsOf, intersect, viewportRect } from '../rects.ts';
+import { areaOf, boundsOf, intersect, viewportRect } from '../rects.ts';
 import { closest } from '../tree.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
@@ -58,10 +58,7 @@ export function mainScroller(inView: Iterable<Element>, vertical: boolean): Elem
   const elements = [...inView];
   const dialog = elements.findLast(isShownDialog);
   if (rootScrolls && !dialog) return root;
-  const area = (element: Element): number => {
-    const { width = 0, height = 0 } = intersect(boundsOf(element), viewportRect()) ?? {};
-    return width * height;
-  };
+  const area = (element: Element): number => areaOf(intersect(boundsOf(element), viewportRect()));
   const boxes = elements
     .filter((element) => scrollsAlong(element, vertical))
     .sort((a, b) => area(b) - area(a));

@@ -1,0 +1,8 @@
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
+const ON_THIS_COMPUTER = /^(?:(?:[\w-]+\.)*localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?(?:[/?#]|$)/i;
+
+/** An address as people type it, made whole. A server on this computer is taken to speak plain http. */
+export function withScheme(written: string): string {
+  if (HAS_SCHEME.test(written)) return written;
+  return `${ON_THIS_COMPUTER.test(written) ? 'http' : 'https'}://${written}`;
+}
