@@ -111,6 +111,24 @@ test('when the engine dies its run shows as interrupted, and it starts again', a
   await app.window.getByRole('main').getByRole('img', { name: 'Interrupted' }).waitFor();
 });
 
+test('New Task in the menu puts the caret in the task box', async () => {
+  await app.open('Tasks');
+  await app.window.getByRole('button', { name: /^Commands/ }).focus();
+  await app.electron.evaluate(({ Menu }) => {
+    const items = Menu.getApplicationMenu()!.items.flatMap((menu) => menu.submenu?.items ?? []);
+    items.find(({ label }) => label === 'New Task')!.click();
+  });
+  await app.window.locator('.new-task textarea:focus').waitFor();
+});
+
+test('a copied secret leaves the clipboard when the app quits', async () => {
+  const copied = () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
+  await app.send('shell.copy', { text: 'plum-Harbour-91!', secret: true });
+  expect(await copied()).toBe('plum-Harbour-91!');
+  await app.electron.evaluate(({ app: own }) => own.emit('before-quit'));
+  expect(await copied()).toBe('');
+});
+
 test('the window cannot be navigated away', async () => {
   const url = site.url().replace('shop.localhost', '127.0.0.1');
   const stopped = await app.electron.evaluate(({ BrowserWindow }, outside) => {

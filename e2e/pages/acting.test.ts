@@ -421,3 +421,26 @@ test('a page’s own prefetch does not reach a blocked site', async () => {
   expect(reached()).toHaveLength(2);
   await sendTo(rig.chromium, 'browser', 'Target.closeTarget', theirs);
 });
+
+test('navigate encodes a value in a query, whatever space stands before the address', async () => {
+  const { call } = await rig.open('<p>Write to ines+tea@mailbox.example</p>');
+  expect(await call('snapshot')).toContain('[EMAIL_1]');
+  rig.site.routes['/search'] = 'Found';
+  await call('navigate', { url: '  /search?[EMAIL_1]' });
+  expect(rig.site.requests.map(({ path }) => path)).toContain(
+    '/search?ines%2Btea%40mailbox.example',
+  );
+});
+
+test.each([
+  ['192.0.2.1/admin', 'http://192.0.2.1/admin'],
+  ['192.0.2.1.bank.example', 'https://192.0.2.1.bank.example/'],
+  ['localhost.bank.example', 'https://localhost.bank.example/'],
+])('navigate takes %s for %s', async (url, meant) => {
+  const { attempt, steps } = rig.drive({
+    answer: () => ({ decision: 'deny' }),
+    privacy: { kindsOff: ['IP'] },
+  });
+  expect((await attempt('navigate', { url })).fault).toBe('needs-person');
+  expect(steps.at(-1)!.summary).toBe(`Open ${meant}`);
+});

@@ -18,8 +18,9 @@ import {
   type TextKind,
 } from '@chaperone/core';
 import { DetectionCache } from './detection-cache.ts';
-import { claimOf, hostAndParents, hostOf, hostsNamedIn } from './hosts.ts';
+import { hostAndParents, hostOf, hostsNamedIn } from './hosts.ts';
 import { withoutInlineImages } from './inline-images.ts';
+import { claim, knownValue } from './known/claims.ts';
 import { decodeEscapes } from './known/encodings.ts';
 import { isVaultOnly, PlaceholderTable, type Entry } from './known/placeholder-table.ts';
 import { lettersOf } from './known/skeleton.ts';
@@ -46,33 +47,6 @@ const SEEN_BEFORE = { detector: 'known value', confidence: 1, reason: 'It is mas
 interface Detected {
   passage: SourcedPassage;
   findings: Finding[];
-}
-
-function claim(entry: Entry, url: string | undefined): void {
-  const host = hostOf(url);
-  if (host) entry.hosts.add(claimOf(host));
-}
-
-/** A host that has a first and a last name learns nothing from the two together. */
-function hasAllParts(host: string, { value, parts }: Entry): boolean {
-  const held = parts.filter(({ hosts }) => hosts.has(host));
-  const rest = held.reduce(
-    (left, part) => left.replace(lettersOf(part.value), ''),
-    lettersOf(value),
-  );
-  return held.length > 0 && rest === '';
-}
-
-function belongsOn(host: string, entry: Entry): boolean {
-  const { hosts, whole, madeOf } = entry;
-  if (hosts.has(host) || whole?.hosts.has(host) || hasAllParts(host, entry)) return true;
-  return madeOf?.every((piece) => belongsOn(host, piece)) ?? false;
-}
-
-function knownValue(entry: Entry): KnownValue {
-  const { placeholder, kind, value } = entry;
-  const belongsAt = (url: string): boolean => belongsOn(claimOf(hostOf(url) ?? ''), entry);
-  return { placeholder, kind, value, belongsAt };
 }
 
 function valueAt({ text, context }: SourcedPassage, { start, end, kind }: Finding): string {

@@ -1,4 +1,4 @@
-import { clipboard, dialog, shell, type BrowserWindow } from 'electron';
+import { app, clipboard, dialog, shell, type BrowserWindow } from 'electron';
 import { writeFile } from 'node:fs/promises';
 import type { ShellHandlers, ShellInfo } from '../bridge/shell-protocol.ts';
 
@@ -10,8 +10,17 @@ const PICKS = {
   folder: ['openDirectory'],
 } as const;
 
-async function clearIfStill(text: string): Promise<void> {
-  if ((await clipboard.readText()) === text) clipboard.clear();
+/** Takes it off the clipboard after a while or on quitting, unless something else is there by then. */
+function expireFromClipboard(secret: string): void {
+  async function clearIfStill(): Promise<void> {
+    if ((await clipboard.readText()) === secret) clipboard.clear();
+  }
+  function expire(): void {
+    app.off('before-quit', expire);
+    void clearIfStill();
+  }
+  app.on('before-quit', expire);
+  setTimeout(expire, SECRET_ON_CLIPBOARD_MS);
 }
 
 export function shellHandlers(window: BrowserWindow, info: ShellInfo): ShellHandlers {
@@ -35,7 +44,7 @@ export function shellHandlers(window: BrowserWindow, info: ShellInfo): ShellHand
     },
     async 'shell.copy'({ text, secret }) {
       await clipboard.writeText(text);
-      if (secret) setTimeout(() => void clearIfStill(text), SECRET_ON_CLIPBOARD_MS);
+      if (secret) expireFromClipboard(text);
     },
     'shell.openLink': ({ url }) => shell.openExternal(url),
   };

@@ -57,6 +57,11 @@ export interface WorkflowResult {
   resumable: boolean;
 }
 
+/** For a monitor that waits for its checks to pass, a run that failed on one means "not yet". */
+export function endedOnCheck({ steps }: WorkflowOutline, result: WorkflowResult): boolean {
+  return steps.some(({ line, summary }) => line === result.line && summary.startsWith('expect '));
+}
+
 export interface WorkflowListing extends WorkflowOutline {
   id: string;
   file: string;

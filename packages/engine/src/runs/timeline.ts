@@ -9,7 +9,7 @@ import {
   type Step,
   type TimelineEntry,
 } from '@chaperone/core';
-import type { RunLog } from '../storage/history.ts';
+import type { RunLog } from '../storage/run-log.ts';
 
 export function mainText(entry: TimelineEntry): Safe {
   if (entry.type === 'step') return entry.step.summary;

@@ -4,7 +4,7 @@ import { defaultModelsFolder, pullModels } from '@chaperone/perception';
 import { isSwitchedOn } from '@chaperone/tools';
 import { readAdminPolicy } from '../admin-policy.ts';
 import type { Area, EngineParts } from '../area.ts';
-import { connectorHandlers } from './connectors.ts';
+import { connectorHandlers } from './connector-handlers.ts';
 import { providerHandlers } from './provider-handlers.ts';
 
 export function setupArea(parts: EngineParts): Area<typeof setupCommands> {

@@ -1,5 +1,11 @@
-import { isFinished, messageOf, type EngineEvent, type WorkflowSchedule } from '@chaperone/core';
-import { allSteps, dueNow } from '@chaperone/workflows';
+import {
+  endedOnCheck,
+  isFinished,
+  messageOf,
+  type EngineEvent,
+  type WorkflowSchedule,
+} from '@chaperone/core';
+import { dueNow, outlineOf } from '@chaperone/workflows';
 import type { Jobs } from './jobs.ts';
 import type { Arrangement, Library } from './library.ts';
 import { type Progress, type Results } from './results.ts';
@@ -7,15 +13,12 @@ import { type Progress, type Results } from './results.ts';
 // The wall clock is looked at, because a timer stands still while the device sleeps.
 const LOOK_EVERY_MS = 15_000;
 
-/**
- * The headline for a scheduled run, if the person wants to hear of it. `earlier` is newest first.
- * For a monitor that waits for its checks to pass, a run that `endedOnCheck` means "not yet".
- */
+/** The headline for a scheduled run, if the person wants to hear of it. `earlier` is newest first. */
 export function newsOf(
   notify: WorkflowSchedule['notify'],
   now: Progress,
   earlier: Progress[],
-  endedOnCheck = false,
+  isNotYet = false,
 ): string | undefined {
   const { status, name, line } = now.result;
   if (status === 'stopped') return undefined;
@@ -25,7 +28,7 @@ export function newsOf(
     if (notify !== 'success' && notify !== 'change') return `${name} failed`;
     // A monitor may look every few minutes, so a fault that lasts is told once.
     const isOld = last?.status === status && last.line === line;
-    return isOld || (notify === 'success' && endedOnCheck) ? undefined : `${name} failed`;
+    return isOld || (notify === 'success' && isNotYet) ? undefined : `${name} failed`;
   }
   if (notify === 'success')
     return isFinished(last?.status ?? '') ? undefined : `${name}: it has happened`;
@@ -101,11 +104,13 @@ export class Scheduler {
     this.#told.delete(id);
     const { answer } = await job.start();
     const { progress, request } = job;
-    const endedOnCheck = allSteps(request.plan.workflow.steps).some(
-      ({ step }) =>
-        step.line === progress.result.line && step.kind === 'tool' && step.tool === 'expect',
+    const outline = outlineOf(request.plan.text, request.plan.grammar);
+    const title = newsOf(
+      schedule.notify,
+      progress,
+      earlier,
+      endedOnCheck(outline, progress.result),
     );
-    const title = newsOf(schedule.notify, progress, earlier, endedOnCheck);
     if (title)
       emit({ type: 'workflow.notice', runId: job.run.id, title, body: answer.slice(0, 200) });
   }

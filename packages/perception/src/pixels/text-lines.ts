@@ -1,5 +1,14 @@
-import { areaOf, centreOf, intersect, pad, union, type Rect } from '@chaperone/core';
-import { type Blot, blotsOf, contrastOf } from './ink.ts';
+import { areaOf, centreOf, intersect, pad, type Rect } from '@chaperone/core';
+import {
+  chainsOf,
+  continuesRow,
+  isLetterSized,
+  isRowOfLetters,
+  isStrokeLike,
+  slantedChains,
+  type Chain,
+} from './chains.ts';
+import { blotsOf, contrastOf } from './ink.ts';
 import type { LineDetector } from './line-detector.ts';
 import { cropShades, frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
 import { alignment, strokeRate, tonesOf } from './print-likeness.ts';
@@ -17,87 +26,7 @@ export interface LineCandidate {
 
 /** Nothing this small holds a value that can be read. */
 const ICON = 32;
-const LETTER = { least: 4, most: 160 };
 const MOST_DOUBTFUL = 40;
-
-const isLetterSized = ({ width, height, pixels }: Blot): boolean =>
-  height >= LETTER.least && height <= LETTER.most && width <= 14 * height && pixels >= 5;
-
-interface Chain {
-  bounds: Rect;
-  blots: Blot[];
-  last: Blot;
-}
-
-function chainsOf(blots: Blot[], follows: (chain: Chain, blot: Blot) => boolean): Chain[] {
-  const chains: Chain[] = [];
-  let open: Chain[] = [];
-  for (const [at, blot] of blots.entries()) {
-    if (at % 32 === 0) {
-      open = open.filter(({ bounds, last }) => bounds.x + bounds.width + 3 * last.height > blot.x);
-    }
-    const chain = open.find((candidate) => follows(candidate, blot));
-    if (chain) {
-      chain.bounds = union(chain.bounds, blot);
-      chain.blots.push(blot);
-      chain.last = blot;
-    } else {
-      const started = { bounds: blot, blots: [blot], last: blot };
-      chains.push(started);
-      open.push(started);
-    }
-  }
-  return chains;
-}
-
-function continuesRow({ bounds, last }: Chain, blot: Blot): boolean {
-  const shared = Math.min(last.y + last.height, blot.y + blot.height) - Math.max(last.y, blot.y);
-  const [low, high] = [Math.min(last.height, blot.height), Math.max(last.height, blot.height)];
-  const gap = blot.x - bounds.x - bounds.width;
-  return shared > 0.55 * low && high < 2.4 * low && gap < 2.2 * high;
-}
-
-/** Letters of one size, close together, in whatever direction. */
-function slantedChains(blots: Blot[]): Chain[] {
-  const sizeOf = ({ width, height }: Rect): number => Math.max(width, height);
-  const isNext = ({ last }: Chain, blot: Blot): boolean => {
-    const [from, to] = [centreOf(last), centreOf(blot)];
-    const [low, high] = [
-      Math.min(sizeOf(last), sizeOf(blot)),
-      Math.max(sizeOf(last), sizeOf(blot)),
-    ];
-    return high < 3 * low && Math.hypot(to.x - from.x, to.y - from.y) < 2.4 * high;
-  };
-  const turned = <T extends Rect>(rect: T): T => ({
-    ...rect,
-    x: rect.y,
-    y: rect.x,
-    width: rect.height,
-    height: rect.width,
-  });
-  return chainsOf(
-    blots.map(turned).sort((a, b) => a.x - b.x),
-    isNext,
-  )
-    .filter((chain) => chain.blots.length >= 6 && isStrokes(chain))
-    .map((chain) => ({ ...chain, bounds: turned(chain.bounds) }));
-}
-
-/** Not a row of bars, dots or tiles. */
-const isStrokes = ({ blots }: Chain): boolean =>
-  blots.filter((blot) => blot.pixels < 0.8 * areaOf(blot)).length >= blots.length / 2;
-
-function isRowOfLetters(chain: Chain): boolean {
-  const { bounds, blots } = chain;
-  const inked = blots.reduce((sum, { width }) => sum + width, 0);
-  const hasLetters = blots.length >= 3 || inked >= 2 * bounds.height;
-  return (
-    hasLetters &&
-    bounds.width >= 1.5 * bounds.height &&
-    inked > 0.35 * bounds.width &&
-    isStrokes(chain)
-  );
-}
 
 interface Judged extends LineCandidate {
   /** Which of two candidates for one line to keep. */
@@ -131,20 +60,6 @@ function judge(
     return [];
   const merit = length * (clarity + aligned + evenness) + (isSurelyText ? 1e6 : 0);
   return [{ bounds, line, isSurelyText, isLevel, merit }];
-}
-
-/** Letters are thin for their size, and a word of them fills its line. Stars and specks are not. */
-function isStrokeLike({ blots, bounds }: Chain): boolean {
-  const thickness = Math.min(bounds.width, bounds.height);
-  const large = blots.filter(({ width, height }) => Math.max(width, height) >= 6);
-  const covered = large.reduce((sum, blot) => sum + Math.max(blot.width, blot.height), 0);
-  const isOpen =
-    large.filter((blot) => blot.pixels < 0.68 * areaOf(blot)).length >= 0.5 * large.length;
-  return (
-    isOpen &&
-    covered >= 0.6 * Math.max(bounds.width, bounds.height) &&
-    (large.length >= 5 || covered > 4 * thickness)
-  );
 }
 
 function candidatesIn(view: View): Judged[] {

@@ -1,7 +1,8 @@
 import type { Tool } from '../tool.ts';
-import { check, click, drag, fillForm, hover, press, select, type } from './acting.ts';
+import { click, dialog, drag, hover, press } from './acting.ts';
 import { download, savePage, upload } from './files.ts';
-import { back, dialog, forward, navigate, reload, scroll, setViewport, tabs } from './going.ts';
+import { check, fillForm, select, type } from './forms.ts';
+import { back, forward, navigate, reload, scroll } from './going.ts';
 import {
   consoleTool,
   cookies,
@@ -13,6 +14,7 @@ import {
 } from './inspecting.ts';
 import { pointer } from './pointer.ts';
 import { extractTable, find, readPage, screenshot, snapshot, waitFor } from './seeing.ts';
+import { setViewport, tabs } from './tabs.ts';
 import { askPerson, handOver, note, showPerson } from './talking.ts';
 
 /** The most used first, which is the order that a model reads them in. */

@@ -17,6 +17,7 @@ import { defineTool, PageNumber } from '../tool.ts';
 
 const LONGEST_LINE = 500;
 const LARGEST_BODY = 1_000_000;
+const NONE = safe`There are none.`;
 const READS_AROUND_MASKS =
   'A script can read around the masks: it can encode a value so that no detector knows it.';
 
@@ -33,7 +34,7 @@ async function maskedLines(
     pageOf(
       masked.map((line) => shorten(line.excerpt(), LONGEST_LINE)),
       page,
-    ) || safe`There are none.`
+    ) || NONE
   );
 }
 
@@ -49,7 +50,7 @@ async function placeLines(call: Call, places: { title: string; url: string }[]):
     const name = await call.masker.mask(title, { url, echoed: true });
     return shorten(safe`${name} · ${await call.viewer.address(url)}`, LONGEST_LINE);
   });
-  return pageOf(await Promise.all(lines)) || safe`There are none.`;
+  return pageOf(await Promise.all(lines)) || NONE;
 }
 
 function recorded(tab: Tab, number: number): RecordedRequest {
@@ -103,7 +104,7 @@ export const network = defineTool({
         LONGEST_LINE,
       );
     });
-    return pageOf(await Promise.all(lines), page) || safe`There are none.`;
+    return pageOf(await Promise.all(lines), page) || NONE;
   },
 });
 
@@ -219,6 +220,6 @@ export const searchHistory = defineTool({
     const matching = linesOf(lines).filter((line) =>
       words.every((word) => line.toLowerCase().includes(word)),
     );
-    return joinSafe(matching) || safe`There are none.`;
+    return joinSafe(matching) || NONE;
   },
 });

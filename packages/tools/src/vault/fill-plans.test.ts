@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { VaultEntry, type ElementFacts, type FieldFacts } from '@chaperone/core';
 import { field, form } from '../../../policy/src/sample-elements.test-data.ts';
-import { planDetails, planLogin, type Fill } from './fill-plans.ts';
+import { planDetails } from './details-plan.ts';
+import type { Fill } from './fill-plans.ts';
+import { planLogin } from './login-plan.ts';
 
 const ORIGIN = 'https://shop.example';
 const entry = (rest: object): any =>

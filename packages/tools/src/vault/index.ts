@@ -7,8 +7,10 @@ import type { Call } from '../call.ts';
 import { visibleFields } from '../fields.ts';
 import { pressKey } from '../pressing.ts';
 import { defineTool, Text, type Tool } from '../tool.ts';
-import { planDetails, planLogin, type Fill } from './fill-plans.ts';
+import { planDetails } from './details-plan.ts';
+import type { Fill } from './fill-plans.ts';
 import { authoriseFills, performFills } from './filling.ts';
+import { planLogin } from './login-plan.ts';
 
 interface Page {
   origin: string;

@@ -1,5 +1,6 @@
 import { isUnderWay, messageOf } from '@chaperone/core';
 import type { AppEvent } from '../../bridge/shell-protocol.ts';
+import { goToNewTask } from '../tasks/go-to-new-task.ts';
 import { noteRun, showRun, showScreen, useApp } from './app-state.ts';
 import { send, subscribe } from './client.ts';
 import { forgetOldRuns } from './forget-runs.ts';
@@ -81,7 +82,7 @@ function apply(event: AppEvent): void {
     case 'shell.showRun':
       return showRun(event.runId);
     case 'shell.newTask':
-      return showRun();
+      return goToNewTask();
     case 'shell.palette':
       return useApp.setState({ paletteOpen: true });
     case 'shell.notice':

@@ -1,4 +1,9 @@
-import { isFinished, type WorkflowListing, type WorkflowResult } from '@chaperone/core';
+import {
+  endedOnCheck,
+  isFinished,
+  type WorkflowListing,
+  type WorkflowResult,
+} from '@chaperone/core';
 import { Hourglass } from 'lucide-react';
 import { STATUSES, type StatusLook } from '../components/run-status.tsx';
 
@@ -10,11 +15,9 @@ export function rowCountOf({ rows }: WorkflowResult): string {
 }
 
 /** A monitor that waits for its check to pass has not failed for as long as it does not. */
-export function isNotYet({ schedule, steps }: WorkflowListing, result: WorkflowResult): boolean {
-  const endedOn = steps.find(({ line }) => line === result.line)?.summary ?? '';
-  return (
-    schedule?.notify === 'success' && result.status === 'failed' && endedOn.startsWith('expect ')
-  );
+export function isNotYet(workflow: WorkflowListing, result: WorkflowResult): boolean {
+  const waits = workflow.schedule?.notify === 'success';
+  return waits && result.status === 'failed' && endedOnCheck(workflow, result);
 }
 
 export function lookOf(workflow: WorkflowListing, result: WorkflowResult): StatusLook {

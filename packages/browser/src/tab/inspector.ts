@@ -1,58 +1,11 @@
-// What a tab offers besides its page: saving, its viewport, its console, cookies and scripts.
-import { isUtf8 } from 'node:buffer';
-import { ChaperoneError, type Size } from '@chaperone/core';
+// What DevTools shows of a page, and the page itself does not.
+import { ChaperoneError } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreLostTarget } from '../cdp/connection.ts';
-import type { FileChooser, Tab } from './tab.ts';
-import type { RecordedRequest } from './traffic.ts';
+import type { Tab } from './tab.ts';
 
-const LARGEST_PDF = 50 * 1024 * 1024;
-const SLOW = { ms: 60_000 };
 const MOST_PROPERTIES = 30;
 const SCRIPT_MS = 10_000;
-
-/** The bytes of the PDF that a tab shows. Undefined when it shows something else. */
-export async function pdfShown(tab: Tab): Promise<Uint8Array | undefined> {
-  const world = await tab.frames.main.world();
-  if (!(await world.call('overview')).isPdf) return undefined;
-  const base64 = await world.call('ownBytes', LARGEST_PDF).catch(ignoreLostTarget);
-  if (base64) return new Uint8Array(Buffer.from(base64, 'base64'));
-  throw new ChaperoneError(
-    'failed',
-    'The PDF is over 50 MB, or the site would not send it twice. Take screenshots of it.',
-  );
-}
-
-export async function savedPage(tab: Tab, format: 'pdf' | 'mhtml'): Promise<Uint8Array> {
-  if (format === 'mhtml')
-    return Buffer.from((await tab.session.send('Page.captureSnapshot', { format }, SLOW)).data);
-  const printed = async (): Promise<Uint8Array> =>
-    Buffer.from(
-      (await tab.session.send('Page.printToPDF', { printBackground: true }, SLOW)).data,
-      'base64',
-    );
-  return (await pdfShown(tab)) ?? printed();
-}
-
-export async function setViewport(tab: Tab, size: Size): Promise<void> {
-  await tab.session.send('Emulation.setDeviceMetricsOverride', {
-    ...size,
-    deviceScaleFactor: 0,
-    mobile: false,
-  });
-}
-
-export async function giveFiles(
-  { session, backendNodeId }: FileChooser,
-  files: string[],
-): Promise<void> {
-  if (!backendNodeId)
-    throw new ChaperoneError(
-      'failed',
-      'This file chooser cannot be filled. Hand the tab to the person.',
-    );
-  await session.send('DOM.setFileInputFiles', { backendNodeId, files });
-}
 
 function describeValue({ value, description }: Protocol.Runtime.RemoteObject): string {
   return typeof value === 'string' ? value : (description ?? JSON.stringify(value) ?? 'undefined');
@@ -97,7 +50,7 @@ export async function consoleMessages(tab: Tab): Promise<{ level: string; text: 
   }
 }
 
-export type CookieFacts = Pick<
+type CookieFacts = Pick<
   Protocol.Network.Cookie,
   'name' | 'domain' | 'path' | 'expires' | 'httpOnly' | 'secure'
 >;
@@ -135,29 +88,4 @@ export async function runScript(tab: Tab, expression: string): Promise<string> {
     'failed',
     `The script threw: ${exception?.description?.split('\n')[0] ?? text}`,
   );
-}
-
-export async function responseBody({
-  session,
-  requestId,
-}: RecordedRequest): Promise<string | undefined> {
-  const answer = await session
-    .send('Network.getResponseBody', { requestId })
-    .catch(ignoreLostTarget);
-  const bytes = answer && Buffer.from(answer.body, answer.base64Encoded ? 'base64' : 'utf8');
-  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
-}
-
-/** Sends a recorded request again from the frame that sent it, with that frame's cookies. */
-export async function replayRequest(
-  tab: Tab,
-  request: RecordedRequest,
-): Promise<{ status: number; body: string }> {
-  const { url, method, headers, body, frameId } = request;
-  const world = await (tab.frames.get(frameId) ?? tab.frames.main).world();
-  return world.call('send', url, { method, headers, body });
-}
-
-export async function selectedText(tab: Tab): Promise<string> {
-  return (await tab.frames.main.world()).call('selectedText');
 }

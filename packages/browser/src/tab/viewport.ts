@@ -1,0 +1,14 @@
+import type { Size } from '@chaperone/core';
+import type { Tab } from './tab.ts';
+
+export async function setViewport(tab: Tab, size: Size): Promise<void> {
+  await tab.session.send('Emulation.setDeviceMetricsOverride', {
+    ...size,
+    deviceScaleFactor: 0,
+    mobile: false,
+  });
+}
+
+export async function selectedText(tab: Tab): Promise<string> {
+  return (await tab.frames.main.world()).call('selectedText');
+}
