@@ -96,7 +96,9 @@ export async function serveMcp(
       requestedSchema: { type: 'object' as const, properties: {} },
     });
     try {
-      const { action } = await server.elicitInput(question, { signal, timeout: ELICITATION_MS });
+      // The SDK never takes its listener off again, and this signal may last for the whole run.
+      const options = { signal: signal && AbortSignal.any([signal]), timeout: ELICITATION_MS };
+      const { action } = await server.elicitInput(question, options);
       return { decision: action === 'accept' ? 'approve' : 'deny' };
     } catch (error) {
       // The client could not show the question, or nobody answered it.
