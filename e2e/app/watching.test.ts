@@ -181,9 +181,12 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
     const log = app.window.getByRole('log');
     const fromEnd = () =>
       log.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight);
+    const drawn = () => log.getByRole('article', { name: 'Message' }).count();
     const note = async () => {
+      const before = await drawn();
       const text = 'A line.\n\n'.repeat(30);
       await client.callTool({ name: 'show_person', arguments: { text } });
+      await expect.poll(drawn).toBe(before + 1);
     };
     await note();
     // The report of its own scrolling arrives once a card has taken some of its height.
@@ -199,7 +202,6 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
       box.dispatchEvent(new Event('scroll'));
     });
     await note();
-    await expect.poll(() => log.getByRole('article', { name: 'Message' }).count()).toBe(4);
     expect(await log.evaluate((box) => box.scrollTop)).toBe(0);
   });
 
