@@ -1,4 +1,5 @@
-import type { FrameViewer, Size } from '@chaperone/core';
+import { isDeepStrictEqual } from 'node:util';
+import type { FrameViewer, LiveFrame, Size } from '@chaperone/core';
 import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
 
 // Chrome paints no frames for a hidden tab unless a screencast is running, however small.
@@ -8,15 +9,16 @@ const WATCHED = {
   format: 'jpeg',
   quality: 80,
   maxHeight: LONGEST_SIDE,
-  // One frame at a time, so that a late acknowledgement sets the pace, and the newest is never lost.
-  // A Chrome too old for these two sends three at a time, and may drop the last of a burst.
-
+  // One frame at a time, so that a late acknowledgement sets the pace, and the newest waits its turn.
+  // A Chrome too old for these two sends three at a time, and drops the rest.
   maxFramesInFlight: 1,
   sendLastFrame: true,
 } as const;
 
 /** At Chrome's full rate, encoding and drawing a moving page takes the processor from the run. */
 const FRAME_MS = 48;
+/** The newest frame can be lost, so one more is asked for when none has come for this long. */
+const QUIET_MS = 700;
 
 export class Screencast {
   /** From the last capture: a screencast reports its size before page zoom. */
@@ -24,6 +26,8 @@ export class Screencast {
   private readonly session: Session;
   private viewer: FrameViewer | undefined;
   private acknowledgeAt = 0;
+  private shown: LiveFrame | undefined;
+  private quiet: NodeJS.Timeout | undefined;
 
   constructor(session: Session) {
     this.session = session;
@@ -31,7 +35,7 @@ export class Screencast {
       this.acknowledge(sessionId);
       const { deviceWidth, deviceHeight, scrollOffsetX, scrollOffsetY } = metadata;
       const zoom = this.viewport ? deviceWidth / this.viewport.width : 1;
-      this.viewer?.show({
+      this.show({
         jpegBase64: data,
         viewport: { width: deviceWidth / zoom, height: deviceHeight / zoom },
         scroll: { x: scrollOffsetX / zoom, y: scrollOffsetY / zoom },
@@ -41,14 +45,40 @@ export class Screencast {
 
   /** With no viewer, only keeps the tab painting. */
   async run(viewer?: FrameViewer): Promise<void> {
+    // Until the old screencast has stopped, its frames are of the wrong size.
+    clearTimeout(this.quiet);
+    this.viewer = undefined;
+    this.shown = undefined;
+    await this.restart(viewer, () => {
+      this.viewer = viewer;
+      this.askAgainWhenQuiet();
+    });
+  }
+
+  private async restart(viewer: FrameViewer | undefined, onStopped?: () => void): Promise<void> {
     const { session } = this;
     const wanted = viewer && { ...WATCHED, maxWidth: Math.min(viewer.width, LONGEST_SIDE) };
-    this.viewer = undefined;
     // Sent together, so that the next call's pair cannot come between them.
     await Promise.all([
-      session.send('Page.stopScreencast').then(() => (this.viewer = viewer)),
+      session.send('Page.stopScreencast').then(onStopped),
       session.send('Page.startScreencast', wanted ?? KEEP_AWAKE),
     ]);
+  }
+
+  /** Chrome begins each screencast with a frame of the page as it is. */
+  private askAgainWhenQuiet(): void {
+    const { viewer } = this;
+    clearTimeout(this.quiet);
+    if (!viewer) return;
+    const ask = (): void => void this.restart(viewer).catch(ignoreLostTarget);
+    this.quiet = setTimeout(ask, QUIET_MS).unref();
+  }
+
+  private show(frame: LiveFrame): void {
+    if (!this.viewer || isDeepStrictEqual(frame, this.shown)) return;
+    this.shown = frame;
+    this.askAgainWhenQuiet();
+    this.viewer.show(frame);
   }
 
   private acknowledge(sessionId: number): void {
