@@ -1,12 +1,9 @@
 // Where a look's time goes: node bench/run.mjs look-profile PAGES
-import { attachChrome } from '@chaperone/browser';
 import type { Perceiver } from '@chaperone/core';
-import { createPerceiver, defaultModelsFolder } from '@chaperone/perception';
 import type { Protocol } from 'devtools-protocol';
-import { startChromium } from '../e2e/rig/chromium.ts';
 import { openDriver } from '../e2e/rig/driver.ts';
-import { startSite } from '../e2e/rig/site.ts';
 import { Connection } from '../packages/browser/src/cdp/connection.ts';
+import { withChrome } from './looking.ts';
 import { sum } from './processes.ts';
 import { serveSavedPages } from './saved-pages.ts';
 
@@ -40,18 +37,13 @@ Connection.prototype.call = function (method, params, sessionId): Promise<unknow
   return noted(nameOf(method, params), send.call(this, method, params, sessionId));
 };
 
-const [chromium, site] = await Promise.all([startChromium(), startSite()]);
-const local = createPerceiver({ modelsFolder: defaultModelsFolder() });
-const perceiver: Perceiver = {
-  ...local,
-  findInText: (...given) => noted('findInText', local.findInText(...given)),
-  scanPictures: (...given) => noted('scanPictures', local.scanPictures(...given)),
-  paint: (...given) => noted('paint', local.paint(...given)),
-};
-try {
-  await perceiver.status();
-  const way = { way: 'endpoint', url: chromium.endpoint } as const;
-  const chrome = await attachChrome(way, { dedicatedProfile: '' });
+await withChrome(async ({ chrome, site, perceiver: local }) => {
+  const perceiver: Perceiver = {
+    ...local,
+    findInText: (...given) => noted('findInText', local.findInText(...given)),
+    scanPictures: (...given) => noted('scanPictures', local.scanPictures(...given)),
+    paint: (...given) => noted('paint', local.paint(...given)),
+  };
   const { call } = openDriver(chrome, perceiver, { watcher: undefined });
   const look = async (page?: 'new' | 'unchanged'): Promise<void> => {
     for (const tool of ['snapshot', 'screenshot']) {
@@ -71,7 +63,6 @@ try {
       await look('unchanged');
     }
   }
-  await chrome.close();
 
   const table: Record<string, Record<string, number>> = {};
   for (const [name, row] of waits) {
@@ -82,6 +73,4 @@ try {
   }
   console.log('Mean ms waited in a call. Waits overlap, and Runtime.evaluate spans the pause.');
   console.table(table);
-} finally {
-  await Promise.all([chromium.stop(), site.stop(), local.close()]);
-}
+});

@@ -1,12 +1,9 @@
 // What a page map costs, and whether it holds the words in view: node bench/run.mjs page-map FOLDER
 import { Kind } from '@chaperone/core';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { attachChrome } from '@chaperone/browser';
-import { createPerceiver, defaultModelsFolder } from '@chaperone/perception';
-import { startChromium } from '../e2e/rig/chromium.ts';
 import { openDriver } from '../e2e/rig/driver.ts';
 import { evaluateIn } from '../e2e/rig/devtools.ts';
-import { startSite } from '../e2e/rig/site.ts';
+import { withChrome } from './looking.ts';
 import { percentile, serveSavedPages } from './saved-pages.ts';
 
 const [folder] = process.argv.slice(2);
@@ -33,13 +30,7 @@ function wordsInView(): string[] {
   return words;
 }
 
-const [chromium, site] = await Promise.all([startChromium(), startSite()]);
-const perceiver = createPerceiver({ modelsFolder: defaultModelsFolder() });
-const chrome = await attachChrome(
-  { way: 'endpoint', url: chromium.endpoint },
-  { dedicatedProfile: '' },
-);
-try {
+await withChrome(async ({ chromium, chrome, site, perceiver }) => {
   const rows: Record<string, object> = {};
   const firsts: number[] = [];
   const all: number[] = [];
@@ -80,7 +71,4 @@ try {
   console.log(
     `Median tokens: ${percentile(firsts, 0.5)} for the first screen, ${percentile(all, 0.5)} over ${SCREENS} screens.`,
   );
-} finally {
-  await chrome.close();
-  await Promise.all([chromium.stop(), site.stop(), perceiver.close()]);
-}
+});
