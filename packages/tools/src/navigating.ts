@@ -25,20 +25,22 @@ export async function authorisedUrl(call: Call, written: string): Promise<string
       'A placeholder can stand only in the path or the query of an address.',
     );
   }
-  const inQuery = (offset: number): boolean => /[?#]/.test(written.trim().slice(0, offset));
-  const resolved = written.trim().replace(/\[[\w.]+\]/g, (placeholder, offset: number) => {
+  const trimmed = written.trim();
+  const inQuery = (offset: number): boolean => /[?#]/.test(trimmed.slice(0, offset));
+  const resolved = trimmed.replace(/\[[\w.]+\]/g, (placeholder, offset: number) => {
     const { text } = call.masker.resolve(placeholder);
     return text !== placeholder && inQuery(offset) ? encodeURIComponent(text) : text;
   });
   const current = call.session.workspace.existing?.current?.url;
   const base = current?.startsWith('http') ? current : undefined;
-  if (!URL.canParse(completed(resolved), base)) {
+  const address = completed(resolved);
+  if (!URL.canParse(address, base)) {
     throw new ChaperoneError(
       'bad-input',
       'That is not a web address. Give one like https://example.com/page.',
     );
   }
-  const url = new URL(completed(resolved), base).href;
+  const url = new URL(address, base).href;
   call.summarise(safe`Open ${shorten(await call.viewer.address(url), 120)}`);
   await call.authorise({ kind: 'navigate', url, values });
   return url;

@@ -8,7 +8,7 @@ import {
 import { dueNow, outlineOf } from '@chaperone/workflows';
 import type { Jobs } from './jobs.ts';
 import type { Arrangement, Library } from './library.ts';
-import { type Progress, type Results } from './results.ts';
+import type { Progress, Results } from './results.ts';
 
 // The wall clock is looked at, because a timer stands still while the device sleeps.
 const LOOK_EVERY_MS = 15_000;
