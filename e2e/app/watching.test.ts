@@ -202,6 +202,7 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
       box.dispatchEvent(new Event('scroll'));
     });
     await note();
+    expect(await drawn()).toBe(4);
     expect(await log.evaluate((box) => box.scrollTop)).toBe(0);
   });
 
