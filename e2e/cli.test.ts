@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { History } from '../packages/engine/src/storage/history.ts';
+import { History } from '../packages/runs/src/history/history.ts';
 import { CHECKOUT, done, EMAIL, fillReceipt, ordersAt, pay } from './rig/checkout.ts';
 import { startChromium, type TestChromium } from './rig/chromium.ts';
 import {

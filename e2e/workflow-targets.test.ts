@@ -1,9 +1,10 @@
-import type { Deed } from '@chaperone/tools';
+import type { RecordedStep } from '@chaperone/tools';
+import { leavingTrail, toolsForScripts } from '@chaperone/workflows';
 import { expect, test } from 'vitest';
 import { refIn, useBrowser } from './rig/tools.ts';
 
 const rig = useBrowser();
-const open = (html: string) => rig.open(html, { trustsText: true });
+const open = (html: string) => rig.open(html, { trustsText: true, adaptTools: toolsForScripts });
 
 const PAGE = `<title>Orders</title><h1>Next</h1>
   <button id="next">Next</button> <button id="all">Next page</button> <button id="pay">Pay $84.10</button>
@@ -103,8 +104,10 @@ test('what a model does in a long table leaves a target that names the row', asy
     { length: 2100 },
     (_, row) => `<tr><td>Part ${row}<td><button>Edit</button>`,
   );
-  const trail: Deed[] = [];
-  const { call } = await rig.open(`<table>${rows.join('')}</table>`, { trail });
+  const trail: RecordedStep[] = [];
+  const { call } = await rig.open(`<table>${rows.join('')}</table>`, {
+    adaptTools: (tools) => tools.map((tool) => leavingTrail(tool, trail)),
+  });
   await call('click', { ref: refIn(await call('snapshot'), 'Edit') });
   expect(trail.at(-1)!.input).toEqual({ target: { role: 'button', name: 'Edit', near: 'Part 0' } });
 });

@@ -11,9 +11,10 @@ const MAY_IMPORT = Object.entries({
   'apps/': APP_IMPORTS,
   'packages/core/': [],
   'packages/tools/': ['core', 'browser', 'privacy', 'policy', 'vault'],
-  'packages/agent/': ['core', 'tools', 'providers'],
-  'packages/workflows/': ['core', 'tools'],
-  'packages/mcp/': ['core', 'tools'],
+  'packages/runs/': ['core', 'privacy', 'tools'],
+  'packages/agent/': ['core', 'runs', 'tools', 'providers'],
+  'packages/workflows/': ['core', 'runs', 'tools'],
+  'packages/mcp/': ['core', 'runs', 'tools'],
   'packages/engine/': undefined,
   'packages/': ['core'],
 });

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { builtInTools } from '@chaperone/tools';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { History } from '../../packages/engine/src/storage/history.ts';
+import { History } from '../../packages/runs/src/history/history.ts';
 import { ensureElectron } from '../../scripts/setup/electron.mjs';
 import { startApp } from '../rig/app.ts';
 import { CHECKOUT, ordersAt } from '../rig/checkout.ts';

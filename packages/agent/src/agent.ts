@@ -5,7 +5,7 @@ import { keepReadLinks } from './citations.ts';
 import { delegateTool, type Errand } from './delegate.ts';
 import { Extraction } from './extraction.ts';
 import type { AgentOptions, Outcome } from './ports.ts';
-import { Pursuit, type PursuitOptions } from './pursuit.ts';
+import { AgentLoop, type LoopOptions } from './agent-loop.ts';
 import { Transcript } from './transcript.ts';
 
 /** One conversation with a model. Each `pursue` after the first is a follow-up. */
@@ -29,7 +29,7 @@ export class Agent {
   async pursue(request: Safe, options: AgentOptions, signal: AbortSignal): Promise<Outcome> {
     const { masker, supervisor, purpose, limits } = options;
     this.#transcript.add('person', request);
-    const pursuit: PursuitOptions = {
+    const loop: LoopOptions = {
       ...options,
       transcript: this.#transcript,
       budget: new Budget(limits, () => supervisor.workedMs()),
@@ -39,11 +39,10 @@ export class Agent {
     };
     const { openSubSession } = options;
     if (openSubSession && purpose.kind !== 'chat') {
-      const send = (errand: Errand): Promise<Ending> =>
-        runErrand(errand, pursuit, openSubSession());
-      pursuit.ownTools.push(delegateTool(send));
+      const send = (errand: Errand): Promise<Ending> => runErrand(errand, loop, openSubSession());
+      loop.ownTools.push(delegateTool(send));
     }
-    const { status, answer } = await new Pursuit(pursuit).run();
+    const { status, answer } = await new AgentLoop(loop).run();
     const cited = purpose.kind === 'research' ? keepReadLinks(answer, this.#readUrls) : answer;
     return { status, answer: masker.remask(cited), table: this.table() };
   }
@@ -52,7 +51,7 @@ export class Agent {
 /** A sub-agent: its own tab and transcript, its parent's rights and budget, and no sub-agents. */
 async function runErrand(
   { task, url }: Errand,
-  parent: PursuitOptions,
+  parent: LoopOptions,
   session: AgentOptions['session'],
 ): Promise<Ending> {
   const { budget, signal, supervisor } = parent;
@@ -64,7 +63,7 @@ async function runErrand(
     if (opened.fault) return { status: 'failed', answer: opened.text };
     const transcript = new Transcript();
     transcript.add('person', `An errand from the agent that leads this task: ${task}`);
-    return await new Pursuit({
+    return await new AgentLoop({
       ...parent,
       session,
       transcript,

@@ -29,5 +29,5 @@ export { TabGoneError, type Dialog, type Tab } from './tab/tab.ts';
 export type { Tabs } from './tab/tabs.ts';
 export type { RecordedRequest } from './tab/traffic.ts';
 export { scrollIn } from './input/scrolling.ts';
-export { Recorder, type Deed } from './recording/recorder.ts';
+export { Recorder, type RecordedStep } from './recording/recorder.ts';
 export { locate, plainWords, wordingOf, type Target } from './targets/locating.ts';

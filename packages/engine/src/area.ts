@@ -1,21 +1,17 @@
 import type {
   CommandName,
   CommandResult,
-  commands,
+  ParsedInput,
   EngineEvent,
   Perceiver,
   StartHelper,
 } from '@chaperone/core';
-import type { LocalModelProcess } from '@chaperone/providers';
+import type { Connectors } from '@chaperone/mcp/connectors';
+import type { GgufFiles, LocalModelProcess } from '@chaperone/providers';
+import type { ApprovalQueue, History, Runs } from '@chaperone/runs';
 import type { Vault } from '@chaperone/vault';
-import type { z } from 'zod';
-import type { Desk } from './runs/desk.ts';
-import type { Runs } from './runs/runs.ts';
 import type { ChromeConnection } from './setup/chrome-connection.ts';
-import type { Connectors } from './setup/connectors.ts';
-import type { GgufFiles } from './setup/gguf-files.ts';
-import type { History } from './storage/history.ts';
-import type { SettingsFile } from './storage/settings-file.ts';
+import type { SettingsFile } from './settings-file.ts';
 
 /** What the engine lends to each area of its protocol. */
 export interface EngineParts {
@@ -32,16 +28,15 @@ export interface EngineParts {
   connectors: Connectors;
   /** Where the engine itself listens just now. No run may go there. */
   ownOrigins: Set<string>;
-  desk: Desk;
+  queue: ApprovalQueue;
   runs: Runs;
   emit: (event: EngineEvent) => void;
 }
 
-/** A command's input, once it has passed its schema. */
-export type Input<Name extends CommandName> = z.output<(typeof commands)[Name]>;
+export type { ParsedInput as Input };
 
 export type Handlers<Names extends CommandName> = {
-  [Name in Names]: (input: Input<Name>) => CommandResult<Name> | Promise<CommandResult<Name>>;
+  [Name in Names]: (input: ParsedInput<Name>) => CommandResult<Name> | Promise<CommandResult<Name>>;
 };
 
 /** The handlers of one file in `core/src/protocol`. */

@@ -8,24 +8,29 @@ import {
   type RunOptions,
   type StartHelper,
 } from '@chaperone/core';
-import { connectPerception, defaultModelsFolder } from '@chaperone/perception';
-import { LocalModelProcess } from '@chaperone/providers';
+import type { McpStreams } from '@chaperone/mcp';
+import { Connectors } from '@chaperone/mcp/connectors';
+import {
+  connectPerception,
+  defaultModelsFolder,
+  downloadFile,
+  statOf,
+} from '@chaperone/perception';
+import { GgufFiles, LocalModelProcess } from '@chaperone/providers';
+import { ApprovalQueue, History, Runs } from '@chaperone/runs';
 import { vaultTools } from '@chaperone/tools';
 import { openVault } from '@chaperone/vault';
 import { z } from 'zod';
+import { readAdminPolicy } from './admin-policy.ts';
 import type { EngineParts, Handlers } from './area.ts';
 import { dashboardArea } from './dashboard/handlers.ts';
-import { Desk } from './runs/desk.ts';
 import { runsArea } from './runs/handlers.ts';
-import { serveMcpClient, type McpStreams } from './runs/mcp-session.ts';
-import { Runs } from './runs/runs.ts';
+import { SettingsRules } from './runs/run-rules.ts';
+import { checkSiteRules } from './runs/site-rules.ts';
 import { ChromeConnection } from './setup/chrome-connection.ts';
-import { Connectors } from './setup/connectors.ts';
-import { GgufFiles } from './setup/gguf-files.ts';
 import { setupArea } from './setup/handlers.ts';
 import { listenForGuests } from './socket/server.ts';
-import { History } from './storage/history.ts';
-import { SettingsFile } from './storage/settings-file.ts';
+import { SettingsFile } from './settings-file.ts';
 import { vaultArea } from './vault/handlers.ts';
 import { workflowsArea } from './workflows/handlers.ts';
 
@@ -73,12 +78,12 @@ export function createEngine(options: EngineOptions): Engine {
     usualWay: () => options.attach ?? settings.current.attach ?? { way: 'everyday' },
     onChange: (status) => emit({ type: 'chrome.changed', status }),
   });
-  const desk = new Desk({
+  const queue = new ApprovalQueue({
     attended: options.attended,
     approvalSeconds: () => settings.current.approvalSeconds,
     emit,
   });
-  const ggufs = new GgufFiles(defaultModelsFolder());
+  const ggufs = new GgufFiles(defaultModelsFolder(), { downloadFile, statOf });
   const localModel = new LocalModelProcess(() => startHelper('local-model'));
   const connectors = new Connectors(settings, vault);
   const shared = {
@@ -86,11 +91,17 @@ export function createEngine(options: EngineOptions): Engine {
     chrome,
     perceiver,
     history,
-    desk,
+    queue,
     ownOrigins: new Set<string>(),
     emit,
   };
-  const runs = new Runs({ ...shared, observers: [], sharedTools: () => vaultTools(vault) });
+  const runs = new Runs({
+    ...shared,
+    chrome: () => chrome.get(),
+    observers: [],
+    sharedTools: () => vaultTools(vault),
+    rulesFor: async (request) => new SettingsRules(shared, request, await readAdminPolicy()),
+  });
   const parts: EngineParts = {
     ...shared,
     home,
@@ -130,7 +141,11 @@ export function createEngine(options: EngineOptions): Engine {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    serveMcp: (streams, runOptions) => serveMcpClient(runs, streams, runOptions),
+    async serveMcp(streams, runOptions) {
+      checkSiteRules(runOptions);
+      const { serveMcpClient } = await import('@chaperone/mcp');
+      await serveMcpClient(runs, streams, runOptions);
+    },
     async listen() {
       stopListening ??= await listenForGuests(home, engine);
       workflows.scheduler.start();

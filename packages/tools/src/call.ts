@@ -20,6 +20,7 @@ import {
 } from '@chaperone/core';
 import { safe, shorten } from '@chaperone/privacy';
 import { reportChange, type ChangeOptions } from './change-report.ts';
+import type { Reading } from './tool-session.ts';
 import type { Viewer } from './viewer.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -34,6 +35,8 @@ export interface SessionParts {
   notes: Safe[];
   downloadsFolder: string;
   trustsText: boolean;
+  /** What a workflow's `if` or `extract` has just read. It is raw, so it cannot be a tool's result. */
+  reading?: Reading | undefined;
 }
 
 const LONGEST_NAME = 80;

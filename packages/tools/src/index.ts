@@ -4,6 +4,19 @@ export { builtInTools } from './built-in/index.ts';
 export type { Call } from './call.ts';
 export { isSwitchedOn } from './dispatcher.ts';
 export { createToolSession, type SessionOptions } from './session.ts';
-export { defineTool, jsonSchemaOf, type Tool } from './tool.ts';
+export { defineTool, jsonSchemaOf, Ref, type Tool } from './tool.ts';
 export { vaultTools } from './vault/index.ts';
-export * from './scripted/index.ts';
+
+// What a package needs to write tools of its own that work on the page, as workflows do.
+export {
+  ignoreLostTarget,
+  locate,
+  parseChord,
+  plainWords,
+  wordingOf,
+  type PageElement,
+  type RecordedStep,
+  type Target,
+} from '@chaperone/browser';
+export { normaliseSiteRule, siteOf, webAddress } from '@chaperone/policy';
+export { safe, shorten } from '@chaperone/privacy';

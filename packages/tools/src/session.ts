@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ignoreLostTarget, Recorder, selectedText, type Deed } from '@chaperone/browser';
+import { ignoreLostTarget, Recorder, selectedText } from '@chaperone/browser';
 import {
   controlsIn,
   oneAtATime,
@@ -16,10 +16,7 @@ import { joinSafe, mapEntries, safe, shorten, textManifest } from '@chaperone/pr
 import { builtInTools } from './built-in/index.ts';
 import type { SessionParts } from './call.ts';
 import { availableTools, dispatch, type Toolbox } from './dispatcher.ts';
-import { Consequences } from './scripted/consequences.ts';
-import { takeReading } from './scripted/script-tools.ts';
-import { toolsForScripts } from './scripted/targeted-tools.ts';
-import { leavingTrail } from './scripted/trail.ts';
+import { Consequences } from './consequences.ts';
 import { jsonSchemaOf, type Tool } from './tool.ts';
 import type { LookOptions, MaskedDocument, ToolSession } from './tool-session.ts';
 import { Viewer } from './viewer.ts';
@@ -36,10 +33,10 @@ export interface SessionOptions extends WorkspaceOptions {
   extraTools?: Tool[] | undefined;
   /** Where `save_page` writes. */
   downloadsFolder?: string | undefined;
-  /** The person wrote the steps, as in a workflow: tools take targets, and match the real page. */
+  /** The person wrote the steps, as in a workflow: their text may be matched against the real page. */
   trustsText?: boolean | undefined;
-  /** Gets each action that works, so that the run can be saved as a workflow. */
-  trail?: Deed[] | undefined;
+  /** Changes the list of tools, as a workflow does to give them targets in place of refs. */
+  adaptTools?: ((tools: Tool[]) => Tool[]) | undefined;
 }
 
 const LONGEST_SELECTION = 8000;
@@ -85,14 +82,9 @@ async function readWhole(
   };
 }
 
-function toolsOf({ extraTools = [], trustsText, trail }: SessionOptions): Tool[] {
-  const tools = [...builtInTools, ...extraTools];
-  if (trustsText) return toolsForScripts(tools);
-  return trail ? tools.map((tool) => leavingTrail(tool, trail)) : tools;
-}
-
 export function createToolSession(options: SessionOptions): ToolSession {
   const { masker, perceiver, permissions, person, watcher, switches, readOnly = false } = options;
+  const { extraTools = [], adaptTools = (tools) => tools } = options;
   const workspace = new Workspace(options);
   const viewer = new Viewer(masker, perceiver);
   const downloadsFolder = options.downloadsFolder ?? path.join(homedir(), 'Downloads');
@@ -110,7 +102,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
     trustsText,
   };
   const toolbox: Toolbox = {
-    all: toolsOf(options),
+    all: adaptTools([...builtInTools, ...extraTools]),
     switches,
     readOnly: typeof readOnly === 'function' ? readOnly : () => readOnly,
   };
@@ -128,11 +120,12 @@ export function createToolSession(options: SessionOptions): ToolSession {
     call: (name, input, signal) =>
       inTurn(async () => {
         consequences.begin();
+        parts.reading = undefined;
         const result = await dispatch(parts, toolbox, { number: ++steps, name, input, signal });
         if (!trustsText) return result;
         return {
           ...result,
-          script: { consequence: consequences.end(workspace), reading: takeReading(parts) },
+          script: { consequence: consequences.end(workspace), reading: parts.reading },
         };
       }),
     look: (wanted = {}) =>
@@ -156,8 +149,8 @@ export function createToolSession(options: SessionOptions): ToolSession {
       workspace.existing?.list().find((tab) => tab === workspace.existing?.current)?.identity
         .targetId,
     address: () => workspace.existing?.current?.url,
-    async record(onDeed) {
-      const recorder = new Recorder(await workspace.tabs(), onDeed);
+    async record(onStep) {
+      const recorder = new Recorder(await workspace.tabs(), onStep);
       await recorder.start();
       return () => recorder.stop();
     },

@@ -1,4 +1,4 @@
-import type { Deed } from '@chaperone/browser';
+import type { RecordedStep } from '@chaperone/browser';
 import type { Fault, FrameViewer, Look, Manifest, Safe, Screenshot } from '@chaperone/core';
 
 /** A tool as a model, an MCP client or a settings screen sees it. */
@@ -63,7 +63,7 @@ export interface ToolSession {
   /** The current tab's address. Raw. */
   address(): string | undefined;
   /** Reports what the person does in the run's tabs, until the result is called. */
-  record(onDeed: (deed: Deed) => void): Promise<() => Promise<void>>;
+  record(onStep: (deed: RecordedStep) => void): Promise<() => Promise<void>>;
   /** While the person has the tab, their navigations and file choosers are left alone. */
   setPersonInControl(inControl: boolean): Promise<void>;
   /** Shows the current tab to the person. */

@@ -1,4 +1,5 @@
-import { jsonSchemaOf, toolsForScripts, type Tool } from '@chaperone/tools';
+import { jsonSchemaOf, type Tool } from '@chaperone/tools';
+import { toolsForScripts } from './steps/targeted-tools.ts';
 import type { Shape } from './reading/shapes.ts';
 
 interface StepTool {

@@ -1,3 +1,14 @@
+export { Drafts, monitorText } from './drafting/drafts.ts';
+export { proposeRepair } from './drafting/propose-repair.ts';
+export { Jobs } from './jobs/jobs.ts';
+export { checkedSites, digestOf, grammarOf, readPlan, type Plan } from './jobs/plan.ts';
+export { Results } from './jobs/results.ts';
+export { RunStage } from './jobs/run-stage.ts';
+export { Scheduler } from './jobs/scheduler.ts';
+export { Library, type Arrangement } from './library.ts';
+export { listSkills } from './skill-folders.ts';
+export { toolsForScripts } from './steps/targeted-tools.ts';
+export { leavingTrail } from './steps/trail.ts';
 export { catalogueOf } from './catalogue.ts';
 export { outlineOf } from './reading/outline.ts';
 export { parseWorkflow, problemsError, type Grammar } from './reading/parse.ts';

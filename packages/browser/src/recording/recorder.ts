@@ -1,12 +1,12 @@
 import { surveyFully } from '../capture/inspection.ts';
 import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
-import { REPORT_BINDING, type Deed } from '../page/recording/deeds.ts';
+import { REPORT_BINDING, type RecordedStep } from '../page/recording/recorded-step.ts';
 import type { Frame } from '../tab/frames.ts';
 import type { Tab } from '../tab/tab.ts';
 import type { Tabs } from '../tab/tabs.ts';
 import { WORLD_NAME, WORLD_SCRIPT } from '../tab/world.ts';
 
-export type { Deed };
+export type { RecordedStep };
 
 const LISTEN = `(${WORLD_SCRIPT.replace(/;\s*$/, '')}).startRecording()`;
 // Pop-ups, closed shadow roots and listeners all come unannounced.
@@ -15,15 +15,15 @@ const CATCH_UP_MS = 1000;
 /** Follows what the person does in a run's tabs. It takes no picture and keeps nothing. */
 export class Recorder {
   readonly #tabs: Tabs;
-  readonly #onDeed: (deed: Deed) => void;
+  readonly #onStep: (step: RecordedStep) => void;
   readonly #followed = new WeakSet<Session>();
   readonly #unsubscribes: (() => void)[] = [];
   #timer: NodeJS.Timeout | undefined;
   #stopped = false;
 
-  constructor(tabs: Tabs, onDeed: (deed: Deed) => void) {
+  constructor(tabs: Tabs, onStep: (step: RecordedStep) => void) {
     this.#tabs = tabs;
-    this.#onDeed = onDeed;
+    this.#onStep = onStep;
   }
 
   /** Resolves once every open page is listening. */
@@ -65,8 +65,8 @@ export class Recorder {
     this.#unsubscribes.push(
       session.on('Runtime.bindingCalled', ({ name, payload }) => {
         if (name !== REPORT_BINDING) return;
-        const deed = JSON.parse(payload) as Deed;
-        this.#onDeed(deed.url.startsWith('http') ? deed : { ...deed, url: tab.url });
+        const step = JSON.parse(payload) as RecordedStep;
+        this.#onStep(step.url.startsWith('http') ? step : { ...step, url: tab.url });
       }),
     );
     if (session === tab.session) {
@@ -92,8 +92,8 @@ export class Recorder {
   /** What no page sees: the address bar, the back button and dialogs. */
   #followBrowser(tab: Tab): void {
     const { session, identity } = tab;
-    const tell = (tool: string, input: Deed['input']): void =>
-      this.#onDeed({ tool, input, url: tab.url });
+    const tell = (tool: string, input: RecordedStep['input']): void =>
+      this.#onStep({ tool, input, url: tab.url });
     let pageAsked = false;
     let dialogType = '';
     this.#unsubscribes.push(

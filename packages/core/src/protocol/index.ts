@@ -24,6 +24,8 @@ type Results = SetupResults & RunResults & DashboardResults & VaultResults & Wor
 
 export type CommandName = keyof typeof commands;
 export type CommandInput<Name extends CommandName> = z.input<(typeof commands)[Name]>;
+/** A command's input, once it has passed its schema. */
+export type ParsedInput<Name extends CommandName> = z.output<(typeof commands)[Name]>;
 export type CommandResult<Name extends CommandName> = Name extends keyof Results
   ? Results[Name]
   : void;

@@ -1,17 +1,21 @@
-import { attachChrome, type Chrome } from '@chaperone/browser';
-import { delay, faultOf } from '@chaperone/core';
-import type { ToolResult } from '@chaperone/tools';
-import { inputValues, Player } from '@chaperone/workflows';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { attachChrome, type Chrome } from '@chaperone/browser';
+import { delay, faultOf } from '@chaperone/core';
+import type { LiveView, Run, RunOutcome } from '@chaperone/runs';
+import type { ToolResult } from '@chaperone/tools';
+import {
+  grammarOf,
+  inputValues,
+  Player,
+  readPlan,
+  RunStage,
+  toolsForScripts,
+  type Plan,
+} from '@chaperone/workflows';
 import type { EngineParts } from '../area.ts';
-import type { RunOutcome } from '../runs/run-request.ts';
-import type { Run } from '../runs/run.ts';
-import { grammarOf, readPlan, type Plan } from '../workflows/plan.ts';
-import { RunStage } from '../workflows/run-stage.ts';
 import { startDemoSite } from './demo-site.ts';
-import type { LiveView } from './live-view.ts';
 
 /** Time to read a line, in glides of the cursor. */
 const READING_GLIDES = 6;
@@ -88,6 +92,7 @@ export async function startDemo(
       kind: 'demo',
       title: plan.workflow.name,
       trustsText: true,
+      adaptTools: toolsForScripts,
       startUrl: site.origin,
       privacy: 'standard',
       chrome: async () => throwaway?.chrome ?? parts.chrome.get(),

@@ -1,9 +1,8 @@
 import { ChaperoneError, messageOf, type dashboardCommands, type Look } from '@chaperone/core';
+import { LiveView, startUrlOf } from '@chaperone/runs';
 import type { Area, EngineParts, Input } from '../area.ts';
-import { startUrlOf } from '../runs/start-url.ts';
 import { startDemo } from './demo.ts';
 import { forgetOldRuns, historyHandlers } from './history-queries.ts';
-import { LiveView } from './live-view.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 

@@ -5,8 +5,8 @@ import {
   type RunSummary,
   type TimelineEntry,
 } from '@chaperone/core';
+import { mainText } from '@chaperone/runs';
 import type { EngineParts, Handlers } from '../area.ts';
-import { mainText } from '../runs/timeline.ts';
 
 const READ_AT_ONCE = 32;
 const DAY_MS = 24 * 60 * 60 * 1000;

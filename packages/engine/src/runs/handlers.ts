@@ -1,16 +1,15 @@
+import { Task } from '@chaperone/agent';
 import { ChaperoneError, wasRead, type CommandResult, type runCommands } from '@chaperone/core';
 import { createMasker } from '@chaperone/privacy';
 import { openModel } from '@chaperone/providers';
+import { exportTable, startUrlOf, statusAfter, type Run } from '@chaperone/runs';
+import { leavingTrail } from '@chaperone/workflows';
 import { readAdminPolicy } from '../admin-policy.ts';
 import type { Area, EngineParts, Input } from '../area.ts';
 import { chooseProvider } from '../setup/providers.ts';
-import { exportTable } from './export-table.ts';
-import { statusAfter, type Run } from './run.ts';
-import { startUrlOf } from './start-url.ts';
-import { Task } from './task.ts';
 
 export function runsArea(parts: EngineParts): Area<typeof runCommands> {
-  const { runs, desk, chrome, settings, perceiver, connectors } = parts;
+  const { runs, queue, chrome, settings, perceiver, connectors } = parts;
   const tasks = new WeakMap<Run, Task>();
 
   function taskOf(runId: string): Task {
@@ -30,6 +29,7 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       startUrl: url ?? (tabId && startUrlOf(await chrome.addressOf(tabId))),
       keepTabs: !input.closeTabs,
       readOnly: purpose.kind === 'chat',
+      adaptTools: (tools, { trail }) => tools.map((tool) => leavingTrail(tool, trail)),
     });
     const model = await openModel({ ...choice, gate: run.gate });
     await chrome.get();
@@ -86,14 +86,14 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       },
       'run.pause': ({ runId }) => {
         const run = runs.get(runId);
-        if (run.isActive) run.reins.pause();
+        if (run.isActive) run.control.pause();
       },
       'run.takeOver': ({ runId }) => runs.get(runId).takeOver(),
       'run.resume': ({ runId }) => {
-        runs.get(runId).reins.resume();
-        for (const question of desk.questions.items()) {
+        runs.get(runId).control.resume();
+        for (const question of queue.questions.items()) {
           if (question.runId === runId && question.kind === 'hand-over')
-            desk.questions.answer(question.id, {});
+            queue.questions.answer(question.id, {});
         }
       },
       'run.stop': ({ runId }) => runs.get(runId).stop(),
@@ -103,11 +103,11 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
           .all()
           .filter((run) => run.isActive || tasks.has(run))
           .map(({ timeline }) => timeline.summary),
-        approvals: desk.approvals.items(),
-        questions: desk.questions.items(),
+        approvals: queue.approvals.items(),
+        questions: queue.questions.items(),
       }),
-      'approval.answer': ({ id, answer }) => desk.approvals.answer(id, answer),
-      'question.answer': ({ id, ...answer }) => desk.questions.answer(id, answer),
+      'approval.answer': ({ id, answer }) => queue.approvals.answer(id, answer),
+      'question.answer': ({ id, ...answer }) => queue.questions.answer(id, answer),
     },
   };
 }

@@ -1,12 +1,15 @@
-import type { ApprovalMode, Approver, Masker, Permissions, PrivacySettings } from '@chaperone/core';
+import type { ApprovalMode, Permissions, PrivacySettings } from '@chaperone/core';
 import { normaliseSiteRule } from '@chaperone/policy';
+import type { RunRequest, RunRules } from '@chaperone/runs';
 import { createPermissions } from '@chaperone/tools';
 import type { AdminPolicy } from '../admin-policy.ts';
-import type { RunParts, RunRequest } from './run-request.ts';
+import type { EngineParts } from '../area.ts';
 
-/** The rules and the privacy levels that one run works under. They follow the settings as they change. */
-export class RunRules {
-  readonly #parts: RunParts;
+type RulesParts = Pick<EngineParts, 'settings' | 'chrome' | 'ownOrigins'>;
+
+/** A run's rules, from the settings, the administrator's policy and the run's own flags. */
+export class SettingsRules implements RunRules {
+  readonly #parts: RulesParts;
   readonly #request: RunRequest;
   readonly #admin: AdminPolicy;
   readonly #allowed: string[];
@@ -14,7 +17,7 @@ export class RunRules {
   readonly #publicSites: PrivacySettings['siteLevels'] = {};
 
   /** Throws on a site rule that makes no sense. */
-  constructor(parts: RunParts, request: RunRequest, admin: AdminPolicy) {
+  constructor(parts: RulesParts, request: RunRequest, admin: AdminPolicy) {
     this.#admin = admin;
     const { allowSites = [], blockSites = [], startUrl } = request;
     this.#parts = parts;
@@ -41,13 +44,7 @@ export class RunRules {
     return this.#admin.switches(this.#parts.settings.current.tools);
   }
 
-  permissions(run: {
-    masker: Masker;
-    person: Approver;
-    /** The person's own words so far. */
-    words(): string;
-    isReadOnly(): boolean;
-  }): Permissions {
+  permissions(run: Parameters<RunRules['permissions']>[0]): Permissions {
     const { settings, chrome, ownOrigins } = this.#parts;
     const allowedForGood = new Set<string>();
     return createPermissions({

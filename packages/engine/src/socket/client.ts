@@ -9,8 +9,8 @@ import {
   type EngineEvent,
   type RunOptions,
 } from '@chaperone/core';
-import { readTextIfPresent } from '../storage/files.ts';
-import { Calling, callingCardOf, readLines, writeLine, type ServerLine } from './protocol.ts';
+import { readTextIfPresent } from '@chaperone/runs/files';
+import { SocketAddress, addressFileOf, readLines, writeLine, type ServerLine } from './protocol.ts';
 
 const GREETING_MS = 10_000;
 
@@ -20,16 +20,16 @@ const appGone = (): ChaperoneError =>
     'The Chaperone app closed the connection. Open it again, or pass --cdp.',
   );
 
-async function readCallingCard(
+async function readSocketAddress(
   home: string,
 ): Promise<{ address: string; token: string } | undefined> {
-  const text = await readTextIfPresent(callingCardOf(home));
+  const text = await readTextIfPresent(addressFileOf(home));
   if (text === undefined) return undefined;
   try {
-    return Calling.parse(JSON.parse(text));
+    return SocketAddress.parse(JSON.parse(text));
   } catch (error) {
     const advice = 'Restart the Chaperone app, or delete the file if the app is not running.';
-    throw new ChaperoneError('failed', `${callingCardOf(home)} cannot be read. ${advice}`, {
+    throw new ChaperoneError('failed', `${addressFileOf(home)} cannot be read. ${advice}`, {
       cause: error,
     });
   }
@@ -41,14 +41,14 @@ export async function dialApp(
   wants: 'commands' | 'mcp',
   options?: RunOptions,
 ): Promise<Socket | undefined> {
-  const card = await readCallingCard(home);
-  if (!card) return undefined;
+  const app = await readSocketAddress(home);
+  if (!app) return undefined;
   if (options) (await import('../runs/site-rules.ts')).checkSiteRules(options);
-  const socket = connect(card.address);
+  const socket = connect(app.address);
   try {
     await once(socket, 'connect');
   } catch (error) {
-    // The app was killed before it could take its card away.
+    // The app was killed before it could delete its address file.
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED')) return undefined;
     throw error;
   }
@@ -61,7 +61,7 @@ export async function dialApp(
       resolve();
     });
   });
-  writeLine(socket, { token: card.token, wants, options });
+  writeLine(socket, { token: app.token, wants, options });
   try {
     await withDeadline(greeted, { label: 'Reaching the Chaperone app', ms: GREETING_MS });
   } catch (error) {

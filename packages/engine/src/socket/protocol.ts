@@ -3,9 +3,13 @@ import path from 'node:path';
 import { RunOptions, type EngineEvent, type Fault } from '@chaperone/core';
 import { z } from 'zod';
 
-/** Written by the running app, readable by the user alone: where it listens, and the word to say. */
-export const Calling = z.object({ version: z.literal(1), address: z.string(), token: z.string() });
-export const callingCardOf = (home: string): string => path.join(home, 'app.json');
+/** Written by the running app, readable by the user alone: where it listens, and the token to present. */
+export const SocketAddress = z.object({
+  version: z.literal(1),
+  address: z.string(),
+  token: z.string(),
+});
+export const addressFileOf = (home: string): string => path.join(home, 'app.json');
 
 /** A client's first line. Once it is answered, an `mcp` connection carries MCP and nothing else. */
 export const Hello = z.object({

@@ -5,9 +5,9 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { EngineClient, RunOptions } from '@chaperone/core';
-import { PRIVATE_FILE, writeAtomically } from '../storage/files.ts';
+import { PRIVATE_FILE, writeAtomically } from '@chaperone/runs/files';
 import { serveGuest } from './guest.ts';
-import { callingCardOf, Hello, readLines, writeLine } from './protocol.ts';
+import { addressFileOf, Hello, readLines, writeLine } from './protocol.ts';
 
 interface Host extends EngineClient {
   serveMcp(streams: { input: Socket; output: Socket }, options: RunOptions): Promise<void>;
@@ -46,10 +46,10 @@ export async function listenForGuests(home: string, engine: Host): Promise<() =>
   });
   await once(server.listen(address), 'listening');
   if (!isWindows) await chmod(address, PRIVATE_FILE);
-  await writeAtomically(callingCardOf(home), JSON.stringify({ version: 1, address, token }));
+  await writeAtomically(addressFileOf(home), JSON.stringify({ version: 1, address, token }));
 
   return async () => {
-    await rm(callingCardOf(home), { force: true });
+    await rm(addressFileOf(home), { force: true });
     for (const guest of guests) guest.destroy();
     await once(server.close(), 'close');
     await rm(folder, { recursive: true, force: true });

@@ -6,25 +6,31 @@ import {
   type WorkflowListing,
   type workflowCommands,
 } from '@chaperone/core';
+import { openModel } from '@chaperone/providers';
+import { writeAtomically } from '@chaperone/runs/files';
 import {
   allSteps,
+  checkedSites,
+  digestOf,
+  Drafts,
   fillSkill,
+  Jobs,
+  Library,
+  listSkills,
+  monitorText,
   MOST_YAML_BYTES,
   nextTime,
   outlineOf,
   problemsError,
+  proposeRepair,
+  readPlan,
   readTextFile,
+  Results,
+  Scheduler,
+  type Arrangement,
 } from '@chaperone/workflows';
 import type { Area, EngineParts, Input } from '../area.ts';
-import { writeAtomically } from '../storage/files.ts';
-import { Drafts, monitorText } from './drafts.ts';
-import { Jobs } from './jobs.ts';
-import { Library, type Arrangement } from './library.ts';
-import { checkedSites, digestOf, readPlan } from './plan.ts';
-import { proposeRepair } from './repair.ts';
-import { Results } from './results.ts';
-import { Scheduler } from './scheduler.ts';
-import { listSkills } from './skills.ts';
+import { chooseProvider } from '../setup/providers.ts';
 
 export function workflowsArea(
   parts: EngineParts,
@@ -177,7 +183,10 @@ export function workflowsArea(
         return schedule({ id, schedule: { cron: input.cron, missed: 'run-once', notify } });
       },
       'workflow.approveAhead': approveAhead,
-      'workflow.repair': ({ runId }) => proposeRepair(parts, jobs.get(runId)),
+      'workflow.repair': ({ runId }) =>
+        proposeRepair(jobs.get(runId), async (gate) =>
+          openModel({ ...(await chooseProvider(parts, undefined, undefined)), gate }),
+        ),
       'skills.list': () => listSkills(parts),
       async 'skills.fill'({ name, values }) {
         const skill = (await listSkills(parts)).skills.find((each) => each.name === name);

@@ -1,9 +1,9 @@
-import type { Deed } from '@chaperone/tools';
+import type { RecordedStep } from '@chaperone/tools';
 import { expect, test } from 'vitest';
 import { withoutDeadEnds } from './dead-ends.ts';
 
 /** `PAGE tool WHAT`, where a click on a name in lower case follows a link. */
-function deedOf(line: string): Deed {
+function recordedStepOf(line: string): RecordedStep {
   const [page, tool = '', what = '', text] = line.split(' ');
   const target = { role: what === what.toLowerCase() ? 'link' : 'button', name: what };
   return {
@@ -42,6 +42,6 @@ test.each([
     [0, 1, 2],
   ],
 ])('leaves out %s', (_, lines, kept) => {
-  const deeds = lines.map(deedOf);
-  expect(withoutDeadEnds(deeds).map((deed) => deeds.indexOf(deed))).toEqual(kept);
+  const recorded = lines.map(recordedStepOf);
+  expect(withoutDeadEnds(recorded).map((step) => recorded.indexOf(step))).toEqual(kept);
 });

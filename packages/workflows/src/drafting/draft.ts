@@ -1,5 +1,5 @@
 import type { Masker } from '@chaperone/core';
-import type { Deed } from '@chaperone/tools';
+import type { RecordedStep } from '@chaperone/tools';
 import { entriesAround, withoutDeadEnds } from './dead-ends.ts';
 import { Generaliser } from './generaliser.ts';
 import { workflowText } from './workflow-text.ts';
@@ -15,28 +15,29 @@ export interface GoalCheck {
 
 export interface DraftRequest {
   name: string;
-  deeds: Deed[];
+  recorded: RecordedStep[];
   masker: Masker;
   logins: { name: string; origin: string; username: string }[];
   checks?: GoalCheck[] | undefined;
 }
 
-const signsIn = ({ tool, field }: Deed): boolean => tool === 'type' && field?.signsIn === true;
+const signsIn = ({ tool, field }: RecordedStep): boolean =>
+  tool === 'type' && field?.signsIn === true;
 
 /** Puts `fill_login` in the place of each password and the user name beside it. */
 function withVaultSignIns(
-  deeds: Deed[],
+  recorded: RecordedStep[],
   { masker, logins }: DraftRequest,
   notes: Set<string>,
-): Deed[] {
-  const replaced = new Map<Deed, Deed[]>();
-  for (const [index, deed] of deeds.entries()) {
-    if (!signsIn(deed) || deed.field?.type !== 'password') continue;
-    const entries = entriesAround(deeds, index).filter(signsIn);
-    const user = entries[entries.indexOf(deed) - 1] ?? entries[entries.indexOf(deed) + 1];
+): RecordedStep[] {
+  const replaced = new Map<RecordedStep, RecordedStep[]>();
+  for (const [index, step] of recorded.entries()) {
+    if (!signsIn(step) || step.field?.type !== 'password') continue;
+    const entries = entriesAround(recorded, index).filter(signsIn);
+    const user = entries[entries.indexOf(step) - 1] ?? entries[entries.indexOf(step) + 1];
     const username = user && String(user.input.text).trim();
     if (username) masker.register(username, 'USERNAME');
-    const { origin, hostname } = new URL(deed.url);
+    const { origin, hostname } = new URL(step.url);
     const login = logins.find(
       (each) =>
         each.origin === origin &&
@@ -47,11 +48,11 @@ function withVaultSignIns(
         `Before the first run, add a login called “${hostname}” for ${origin} to the vault.`,
       );
     if (user) replaced.set(user, []);
-    replaced.set(deed, [
-      { tool: 'fill_login', input: { entry: login?.name ?? hostname }, url: deed.url },
+    replaced.set(step, [
+      { tool: 'fill_login', input: { entry: login?.name ?? hostname }, url: step.url },
     ]);
   }
-  return deeds.flatMap((deed) => replaced.get(deed) ?? deed);
+  return recorded.flatMap((step) => replaced.get(step) ?? step);
 }
 
 function conditionOf({ type, value, role, min, max }: GoalCheck): Record<string, unknown> {
@@ -83,28 +84,32 @@ async function expectationsOf(
 /** The text of a workflow that does again what was done, with no password or personal value in it. */
 export async function draftWorkflow(request: DraftRequest): Promise<string> {
   const notes = new Set<string>();
-  const [first] = request.deeds;
+  const [first] = request.recorded;
   const opening =
     first && first.tool !== 'navigate'
       ? [{ tool: 'navigate', input: { url: first.url }, url: '' }]
       : [];
-  const deeds = withVaultSignIns(withoutDeadEnds([...opening, ...request.deeds]), request, notes);
+  const recorded = withVaultSignIns(
+    withoutDeadEnds([...opening, ...request.recorded]),
+    request,
+    notes,
+  );
   const generaliser = new Generaliser(request.masker);
   // Fields say what their values are, so they are read first and known wherever else they stand.
-  const typed = new Map<Deed, string>();
-  for (const deed of deeds.filter(({ tool }) => tool === 'type')) {
-    typed.set(deed, await generaliser.entered(String(deed.input.text), deed.field));
+  const typed = new Map<RecordedStep, string>();
+  for (const step of recorded.filter(({ tool }) => tool === 'type')) {
+    typed.set(step, await generaliser.entered(String(step.input.text), step.field));
   }
   const steps: Record<string, unknown>[] = [];
-  for (const deed of deeds) {
-    const { tool, input, field } = deed;
-    const written = typed.has(deed)
-      ? { target: await generaliser.written(input.target), text: typed.get(deed) }
+  for (const step of recorded) {
+    const { tool, input, field } = step;
+    const written = typed.has(step)
+      ? { target: await generaliser.written(input.target), text: typed.get(step) }
       : await generaliser.written(input, '', field);
     steps.push({ [tool]: 'entry' in input ? input : written });
   }
   steps.push(...(await expectationsOf(request.checks ?? [], generaliser)));
-  const addresses = deeds.flatMap(({ url, input }, index) => [
+  const addresses = recorded.flatMap(({ url, input }, index) => [
     index > 0 ? url : '',
     String(input.url),
   ]);

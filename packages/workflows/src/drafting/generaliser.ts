@@ -1,5 +1,5 @@
 import { PLACEHOLDER, type Masker, type TextContext } from '@chaperone/core';
-import type { Deed } from '@chaperone/tools';
+import type { RecordedStep } from '@chaperone/tools';
 import { asLiteral } from '../templates.ts';
 
 const NAMES_AN_ELEMENT = new Set(['name', 'text', 'near']);
@@ -16,7 +16,7 @@ export class Generaliser {
   }
 
   /** The slot for what was typed into a field. */
-  async entered(text: string, field: Deed['field']): Promise<string> {
+  async entered(text: string, field: RecordedStep['field']): Promise<string> {
     const label = field?.label ?? '';
     if (field?.type === 'password') return `{{${this.#add(await this.#masked(label), {})}}}`;
     if (!text.trim()) return text;
@@ -31,7 +31,7 @@ export class Generaliser {
   }
 
   /** Any other arguments, with a slot for each personal value and for each name that was typed earlier. */
-  async written(value: unknown, key = '', field?: Deed['field']): Promise<unknown> {
+  async written(value: unknown, key = '', field?: RecordedStep['field']): Promise<unknown> {
     if (typeof value === 'string') return this.#text(value, key, field);
     if (!value || typeof value !== 'object') return value;
     const entries: [string, unknown][] = [];
@@ -45,7 +45,7 @@ export class Generaliser {
     return [...masked.matchAll(PLACEHOLDER)].every(([placeholder]) => this.#names.has(placeholder));
   }
 
-  async #text(text: string, key: string, field: Deed['field']): Promise<string> {
+  async #text(text: string, key: string, field: RecordedStep['field']): Promise<string> {
     const typedAs = NAMES_AN_ELEMENT.has(key) ? this.#names.get(text) : undefined;
     if (typedAs) return `{{${typedAs}}}`;
     const context =

@@ -1,5 +1,5 @@
 import type { WorkflowRepair } from '@chaperone/core';
-import type { Target } from '@chaperone/tools';
+import type { Target } from '../steps/target.ts';
 import { inlineText } from './workflow-text.ts';
 
 /** The text with one target replaced, and every other byte as it was. */

@@ -1,5 +1,5 @@
 import type { WorkflowOutline } from '@chaperone/core';
-import { describeTarget, type Target } from '@chaperone/tools';
+import { describeTarget, type Target } from '../steps/target.ts';
 import { allSteps, type Step, type ToolStep } from '../workflow.ts';
 import { parseWorkflow, type Grammar } from './parse.ts';
 import { isFields } from './shapes.ts';

@@ -1,10 +1,6 @@
 import { ChaperoneError, faultOf, messageOf, type Fault } from '@chaperone/core';
-import {
-  tellsOfRedrawnTarget,
-  type Consequence,
-  type Reading,
-  type ToolResult,
-} from '@chaperone/tools';
+import type { Consequence, Reading, ToolResult } from '@chaperone/tools';
+import { tellsOfRedrawnTarget } from '../steps/target.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { conform, isFields } from '../reading/shapes.ts';
 import { fill, fillAddress, fillList, type Variables } from '../templates.ts';

@@ -4,17 +4,17 @@ import { checkedState, declaredRole } from '../roles.ts';
 import { targetFor } from '../targets/naming.ts';
 import type { Target } from '../targets/target.ts';
 import { closest, elementAt, focusedElement, listensForClicks, parentOf } from '../tree.ts';
-import { REPORT_BINDING, type Deed } from './deeds.ts';
+import { REPORT_BINDING, type RecordedStep } from './recorded-step.ts';
 
 let listening: AbortController | undefined;
 /** Named before the page reacts, which may rename or remove it. */
 let pressed: { element: Element; target: Target } | undefined;
-let edited: { element: Element; target: Target; field: Deed['field'] } | undefined;
+let edited: { element: Element; target: Target; field: RecordedStep['field'] } | undefined;
 let enterWasPressed = false;
 
-function report(deed: Omit<Deed, 'url'>): void {
+function report(step: Omit<RecordedStep, 'url'>): void {
   const send = Reflect.get(globalThis, REPORT_BINDING) as ((payload: string) => void) | undefined;
-  send?.(JSON.stringify({ ...deed, url: location.href }));
+  send?.(JSON.stringify({ ...step, url: location.href }));
 }
 
 function sourceOf(event: Event): Element | undefined {
@@ -54,7 +54,7 @@ function onClick(event: MouseEvent): void {
   if (!isField(element) || opensPicker) report({ tool: 'click', input: { target } });
 }
 
-function fieldOf(element: Element): Deed['field'] {
+function fieldOf(element: Element): RecordedStep['field'] {
   const { field, form } = describe(element);
   if (!field) return undefined;
   const passwords = (form?.fields ?? [field]).filter(({ type }) => type === 'password');

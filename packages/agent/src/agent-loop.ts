@@ -1,0 +1,263 @@
+import {
+  ChaperoneError,
+  faultOf,
+  messageOf,
+  unlessAborted,
+  wasRead,
+  type Look,
+  type Safe,
+  type Screenshot,
+} from '@chaperone/core';
+import { PromptTooLong, type Reply, type ToolCall } from '@chaperone/providers';
+import type { AgentTool, AgentToolResult, Ending } from './agent-tool.ts';
+import type { Budget } from './budget.ts';
+import { doneTool, Goal, setGoalTool } from './goal.ts';
+import { LoopWatch } from './loop-watch.ts';
+import { planTool } from './plan.ts';
+import type { AgentOptions } from './ports.ts';
+import { describeViewport, REMARKS, systemPrompt } from './prompts.ts';
+import type { CallResult, Transcript } from './transcript.ts';
+
+const BAD_REPLIES_ALLOWED = 3;
+const SHRINKS_ALLOWED = 3;
+const FLAWS = { 'cut-off': 'cut off', malformed: 'not valid JSON', empty: 'empty' };
+
+export interface LoopOptions extends AgentOptions {
+  transcript: Transcript;
+  budget: Budget;
+  ownTools: AgentTool[];
+  /** Gets the address of each page that the model is shown. */
+  readUrls: Set<string>;
+  signal: AbortSignal;
+}
+
+type Done = AgentToolResult & { pageReplaced?: boolean };
+
+/** A look that only says why the page cannot be read says it in its caption too. */
+function pageText({ pageMap, caption }: Look): string {
+  return !caption || pageMap.includes(caption) ? pageMap : `${pageMap}\n\n${caption}`;
+}
+
+/** The loop for one request of the person's: look, ask the model, act, until there is an ending. */
+export class AgentLoop {
+  readonly #options: LoopOptions;
+  readonly #goal: Goal;
+  readonly #ownTools: AgentTool[];
+  readonly #loopWatch = new LoopWatch();
+  #awaitsPlan: boolean;
+  #promptTokens: number;
+  #look: Look | undefined;
+  /** Stands in for the page map when the look failed. */
+  #unreadPage: string | undefined;
+  #requestedImage: Safe<Screenshot> | undefined;
+  #remarks: string[] = [];
+  #badReplies = 0;
+  #hasCalled = false;
+
+  constructor(options: LoopOptions) {
+    const { session, purpose, approvePlan, masker, signal } = options;
+    const isTask = purpose.kind === 'task';
+    this.#options = options;
+    this.#promptTokens = options.model.promptTokens;
+    this.#goal = new Goal(session, { asksForChecks: isTask });
+    this.#awaitsPlan = approvePlan !== undefined;
+    this.#ownTools = [doneTool(this.#goal), ...options.ownTools];
+    if (isTask) this.#ownTools.push(setGoalTool(this.#goal));
+    if (!approvePlan) return;
+    this.#ownTools.push(
+      planTool(async (steps) => {
+        const answer = await approvePlan(masker.remask(steps), signal);
+        this.#awaitsPlan = answer.decision !== 'approve';
+        return answer;
+      }),
+    );
+  }
+
+  async run(): Promise<Ending> {
+    const { supervisor, transcript, budget, masker, signal } = this.#options;
+    for (let mark = supervisor.pauseMark(); ;) {
+      if (await unlessAborted(supervisor.pausedSince(mark), signal)) {
+        this.#remarks.push(REMARKS.personWasHere);
+      }
+      mark = supervisor.pauseMark();
+      budget.takeStep();
+      await this.#takeLook();
+      for (const words of supervisor.takeMessages()) {
+        this.#goal.dropHeldAnswer();
+        transcript.add('person', `The person adds: ${words}`);
+      }
+      const reply = await this.#think();
+      const thought = [...reply.reasoning.map(({ text }) => text), reply.text].join('\n').trim();
+      if (thought) supervisor.thought(masker.remask(thought));
+      const ending = await (reply.calls.length > 0 ? this.#act(reply, mark) : this.#hear(reply));
+      if (ending && !supervisor.hasMessages()) return ending;
+    }
+  }
+
+  async #takeLook(): Promise<void> {
+    const { session, vision, purpose, signal, readUrls } = this.#options;
+    this.#look = undefined;
+    try {
+      this.#look = await unlessAborted(
+        session.look({ screenshot: vision, selection: purpose.kind === 'chat', signal }),
+        signal,
+      );
+      if (!this.#look) this.#remarks.push(REMARKS.noTab);
+      else if (wasRead(this.#look)) readUrls.add(this.#look.url);
+    } catch (error) {
+      if (faultOf(error) === 'stopped') throw error;
+      // The dispatcher masks the reason, and knows whether anything more can be done.
+      const retry = await unlessAborted(session.call('snapshot', {}, signal), signal);
+      if (retry.fatal) throw new ChaperoneError('failed', retry.text);
+      this.#unreadPage = retry.text;
+    }
+  }
+
+  async #think(): Promise<Reply> {
+    const { model, session, masker, supervisor, transcript, budget, purpose, signal } =
+      this.#options;
+    const look = this.#look;
+    if (look && purpose.kind === 'chat') this.#remarks.push(describeViewport(look.manifest));
+    const frame = {
+      system: systemPrompt(purpose, this.#options.approvePlan !== undefined),
+      tools: [
+        ...session
+          .tools()
+          .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+        ...this.#ownTools.map(({ spec }) => spec),
+      ],
+    };
+    const present = {
+      pageMap: look ? pageText(look) : this.#unreadPage,
+      image: look?.screenshot ?? this.#requestedImage,
+      notes: session.notes(),
+      remarks: this.#remarks,
+    };
+    this.#remarks = [];
+    this.#requestedImage = this.#unreadPage = undefined;
+    for (let shrinks = 0; ; shrinks++) {
+      const prompt = transcript.compose(frame, present, {
+        promptTokens: this.#promptTokens,
+        measure: (draft) => model.measure(draft),
+      });
+      try {
+        const replying = model.reply(masker.remask(prompt), {
+          signal,
+          onThought: (soFar) => supervisor.thinking(soFar),
+          onNotice: (text) => supervisor.notice(masker.remask(text)),
+        });
+        const reply = await unlessAborted(replying, signal);
+        budget.spend(reply.usage);
+        supervisor.spent(reply.usage);
+        return reply;
+      } catch (error) {
+        if (!(error instanceof PromptTooLong) || shrinks === SHRINKS_ALLOWED) throw error;
+        this.#promptTokens = Math.floor(model.measure(prompt) * 0.7);
+        supervisor.notice(masker.remask('The prompt was too long for the model. Shortening it.'));
+      }
+    }
+  }
+
+  /** A reply with no call: a flaw, an answer in prose, or a model that only says what it will do. */
+  async #hear({ flaw, text }: Reply): Promise<Ending | undefined> {
+    const { transcript, purpose, signal } = this.#options;
+    const isLastTry = ++this.#badReplies > BAD_REPLIES_ALLOWED;
+    if (text) transcript.addExchange({ text, calls: [] }, []);
+    // A model that has worked and then will not say `done` has still answered. One that never acted has not.
+    const isAnswer = !flaw && (purpose.kind === 'chat' || (isLastTry && this.#hasCalled));
+    if (isAnswer || this.#goal.holdsAnswer) {
+      const verdict = await this.#goal.claim(text, signal, { mayAsk: false });
+      if (!verdict.ending) transcript.add('remark', verdict.text);
+      return verdict.ending;
+    }
+    if (isLastTry) {
+      throw new ChaperoneError(
+        'failed',
+        `The model gave ${this.#badReplies} unusable replies in a row. Choose one that can call tools. ` +
+          `The last ${flaw ? `was ${FLAWS[flaw]}.` : `said: ${text}`}`,
+      );
+    }
+    if (text) transcript.add('remark', REMARKS[flaw ?? 'noCall']);
+    else this.#remarks.push(REMARKS[flaw ?? 'noCall']);
+    return undefined;
+  }
+
+  async #act(reply: Reply, mark: number): Promise<Ending | undefined> {
+    const { supervisor, transcript, budget, signal } = this.#options;
+    this.#badReplies = 0;
+    this.#hasCalled = true;
+    const results: CallResult[] = reply.calls.map((call) => ({
+      call,
+      text: REMARKS.skipped,
+      failed: true,
+      untrusted: false,
+    }));
+    // Added first, so that a follow-up after a stop finds every call answered.
+    transcript.addExchange(
+      { text: reply.text, calls: reply.calls, reasoning: reply.reasoning },
+      results,
+    );
+    for (const result of results) {
+      if ((await unlessAborted(supervisor.pausedSince(mark), signal)) || supervisor.hasMessages()) {
+        result.text = REMARKS.interrupted;
+        return undefined;
+      }
+      const {
+        text,
+        fault,
+        untrusted = false,
+        ending,
+        pageReplaced,
+      } = await this.#call(result.call);
+      Object.assign(result, { text, failed: fault !== undefined, untrusted });
+      if (ending) return ending;
+      // Taking over is not a refusal.
+      const tookOver = supervisor.pauseMark() !== mark;
+      if (!tookOver && (fault === 'refused' || fault === 'needs-person')) {
+        budget.countRefusal(text, fault === 'needs-person');
+      }
+      budget.checkRefusals();
+      if (fault || pageReplaced) break;
+    }
+    const failed = results[0]?.failed ?? false;
+    const warning = this.#loopWatch.observe(reply.calls, this.#look?.pageMap ?? '', failed);
+    if (warning) this.#remarks.push(warning);
+    return undefined;
+  }
+
+  async #call(call: ToolCall): Promise<Done> {
+    const { session, signal } = this.#options;
+    const own = this.#ownTools.find(({ spec }) => spec.name === call.name);
+    const listed = session.tools().find(({ name }) => name === call.name);
+    const acts = listed ? !listed.readOnly && call.name !== 'scroll' : call.name === 'delegate';
+    if (acts && this.#awaitsPlan) {
+      return { text: 'Call propose_plan first: the person approves the plan.', fault: 'bad-input' };
+    }
+    if (acts) await unlessAborted(this.#goal.beforeAction(this.#look, signal), signal);
+    if (own) return this.#callOwn(own, call);
+
+    this.#goal.dropHeldAnswer();
+    const result = await unlessAborted(session.call(call.name, call.input, signal), signal);
+    if (result.fatal) throw new ChaperoneError('failed', result.text);
+    this.#requestedImage = result.screenshot ?? this.#requestedImage;
+    return { ...result, untrusted: true };
+  }
+
+  async #callOwn(tool: AgentTool, { name, input }: ToolCall): Promise<Done> {
+    const { supervisor, masker, signal } = this.#options;
+    const summary = masker.remask(tool.summary);
+    const finish = supervisor.step({ tool: name, input: masker.remask(input), summary });
+    const result = await unlessAborted(tool.call(input, signal), signal).catch(
+      (error: unknown): AgentToolResult => {
+        // An error from the page is not masked, so the model gets only its kind.
+        const fault = faultOf(error);
+        return { text: fault === 'stopped' ? messageOf(error) : REMARKS.unreadable, fault };
+      },
+    );
+    finish({
+      summary: masker.remask(result.summary ?? tool.summary),
+      outcome: { text: masker.remask(result.text), fault: result.fault },
+    });
+    return result;
+  }
+}

@@ -1,0 +1,74 @@
+import { faultOf, messageOf, type Masker } from '@chaperone/core';
+import type { ToolResult, ToolSession } from '@chaperone/tools';
+import type { RunControl } from './run-control.ts';
+
+const TAKEN_OVER = 'The person took over during this call. Look at the page before you go on.';
+
+/** A session that neither acts nor reads unless its driver has control, and that ends on a stop. */
+export function controlledSession(
+  inner: ToolSession,
+  run: {
+    control: RunControl;
+    masker: Masker;
+    signalWith(other: AbortSignal | undefined): AbortSignal;
+  },
+): ToolSession {
+  const { control, masker } = run;
+  let told: Promise<unknown> = Promise.resolve();
+  const unwatch = control.watch(() => {
+    // A tab that has gone cannot be told, and the next call reports that.
+    told = Promise.allSettled([inner.setPersonInControl(control.holder === 'person')]);
+  });
+
+  async function whenDriving(stop: AbortSignal): Promise<void> {
+    do {
+      await control.whenDriving(stop);
+      await told;
+    } while (control.holder !== 'driver');
+  }
+
+  /** What was being read when the person took over is thrown away, and read again afterwards. */
+  async function read<T>(
+    capture: (signal: AbortSignal) => Promise<T>,
+    stop: AbortSignal,
+  ): Promise<T> {
+    for (;;) {
+      await whenDriving(stop);
+      const takenOver = control.untilTakenOver;
+      try {
+        const captured = await capture(AbortSignal.any([stop, takenOver]));
+        if (!takenOver.aborted) return captured;
+      } catch (error) {
+        if (!takenOver.aborted || stop.aborted) throw error;
+      }
+    }
+  }
+
+  return {
+    ...inner,
+    close(options) {
+      unwatch();
+      return inner.close(options);
+    },
+    regions: async () => (control.holder === 'person' ? undefined : inner.regions()),
+    look: (options) =>
+      read((signal) => inner.look({ ...options, signal }), run.signalWith(options?.signal)),
+    readDocument: (signal) => read((both) => inner.readDocument(both), run.signalWith(signal)),
+    async call(name, input, signal): Promise<ToolResult> {
+      const stop = run.signalWith(signal);
+      try {
+        await whenDriving(stop);
+      } catch (error) {
+        return {
+          text: masker.remask(messageOf(error)),
+          fault: faultOf(error),
+          pageReplaced: false,
+        };
+      }
+      const takenOver = control.untilTakenOver;
+      const result = await inner.call(name, input, AbortSignal.any([stop, takenOver]));
+      if (!takenOver.aborted) return result;
+      return { text: masker.remask(TAKEN_OVER), fault: 'failed', pageReplaced: true };
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import type {
+  ApprovalMode,
+  Approver,
+  DashboardEvent,
+  EndStatus,
+  Masker,
+  Perceiver,
+  Permissions,
+  PrivacySettings,
+  RunEvent,
+  RunOptions,
+  RunSummary,
+  Safe,
+  Settings,
+  Table,
+  Watcher,
+} from '@chaperone/core';
+import type { RecordedStep, SessionOptions, Tool } from '@chaperone/tools';
+import type { History } from './history/history.ts';
+import type { ApprovalQueue } from './approval-queue.ts';
+
+/** What a driver (the agent, an MCP client, a workflow, the demo) asks for when it opens a run. */
+export interface RunRequest extends RunOptions {
+  kind: RunSummary['kind'];
+  /** Raw for a task or a workflow. It gives no authority. */
+  title: string;
+  /** A site that the person named. It is allowed, and the values in their words belong to it. */
+  startUrl?: string | undefined;
+  /** A tab of the person's own, handed to the run. */
+  tabId?: string | undefined;
+  /** Leaves the run's tabs open when its work ends. */
+  keepTabs?: boolean | undefined;
+  readOnly?: boolean | undefined;
+  /** The person wrote the steps, as in a workflow, so their text may be matched against the real page. */
+  trustsText?: boolean | undefined;
+  /** Changes the tools of the run's own tabs. A sub-agent's are left as they are. */
+  adaptTools?: ((tools: Tool[], run: { trail: RecordedStep[] }) => Tool[]) | undefined;
+  /** Another Chrome than the engine's own. */
+  chrome?: SessionOptions['chrome'] | undefined;
+  /** Stands between policy and the person, as a workflow's approvals given ahead do. */
+  approver?: ((person: Approver) => Approver) | undefined;
+  /** Asked for approvals when nobody attends the engine. It gets no real values. */
+  standIn?: Approver | undefined;
+}
+
+export interface RunOutcome {
+  status: EndStatus;
+  answer: Safe;
+  table?: Safe<Table> | undefined;
+}
+
+/** Sees the looks and aims of every run. */
+export interface RunObserver {
+  aim(runId: string, ...aim: Parameters<Watcher['aim']>): Promise<void>;
+  showsBoxes(runId: string): boolean;
+  look(runId: string, ...look: Parameters<Watcher['look']>): void;
+}
+
+export interface SavedSettings {
+  /** As last read or written. */
+  readonly current: Settings;
+  load(): Promise<Settings>;
+}
+
+/** The rules and the privacy levels that one run works under. They follow the settings as they change. */
+export interface RunRules {
+  privacy(): PrivacySettings;
+  mode(): ApprovalMode;
+  switches(): Record<string, boolean>;
+  permissions(run: {
+    masker: Masker;
+    person: Approver;
+    /** The person's own words so far. */
+    words(): string;
+    isReadOnly(): boolean;
+  }): Permissions;
+}
+
+/** What all runs share. */
+export interface RunParts {
+  settings: SavedSettings;
+  chrome: SessionOptions['chrome'];
+  perceiver: Perceiver;
+  history: History;
+  /** Rejects on a site rule that makes no sense. */
+  rulesFor(request: RunRequest): Promise<RunRules>;
+  queue: ApprovalQueue;
+  observers: RunObserver[];
+  /** Tools that every run gets beside the built-in ones. */
+  sharedTools(): Tool[];
+  emit: (event: RunEvent | DashboardEvent) => void;
+}

@@ -1,0 +1,139 @@
+import { ChaperoneError, isFinished, type WorkflowResult } from '@chaperone/core';
+import type { Run } from '@chaperone/runs';
+import type { WorkflowParts } from '../parts.ts';
+import type { JobRequest } from './job.ts';
+import { digestOf } from './plan.ts';
+import { keptName, type Progress, type Results } from './results.ts';
+import { finishedDigestOf, type Kept } from './resumption.ts';
+
+type RowResult = WorkflowResult['rows'][number];
+
+interface Ending {
+  status: WorkflowResult['status'];
+  extracted: unknown[];
+  repairable: boolean;
+}
+
+function progressAtStart(run: Run, request: JobRequest): Progress {
+  const { plan, options, workflowId, scheduled = false, resumption } = request;
+  const { id: runId, startedAt } = run.timeline.summary;
+  const rows = plan.rows.map(({ line }, index): RowResult => {
+    const earlier = resumption?.earlier.result.rows[index];
+    // The earlier message has that run's placeholders, which would stand for other values here.
+    return earlier && isFinished(earlier.status)
+      ? { ...earlier, message: 'In an earlier run.' }
+      : { line, status: 'waiting', message: '' };
+  });
+  return {
+    version: 1,
+    result: {
+      runId,
+      workflowId,
+      name: '',
+      startedAt,
+      scheduled,
+      status: 'running',
+      rows,
+      resumable: false,
+    },
+    file: plan.file,
+    textDigest: digestOf(plan.text),
+    rowsFile: plan.rowsFile,
+    finishedDigest: finishedDigestOf(plan, rows),
+    options,
+    givenNames: Object.keys(plan.given),
+    keptInVault: false,
+    sent: resumption?.earlier.sent ?? [],
+  };
+}
+
+/** Writes down how far a job has got, for the window and for a resume. */
+export class JobRecord {
+  readonly progress: Progress;
+  readonly #parts: WorkflowParts;
+  readonly #results: Results;
+  readonly #run: Run;
+  readonly #request: JobRequest;
+
+  constructor(parts: WorkflowParts, results: Results, run: Run, request: JobRequest) {
+    this.#parts = parts;
+    this.#results = results;
+    this.#run = run;
+    this.#request = request;
+    this.progress = progressAtStart(run, request);
+  }
+
+  async begin(): Promise<void> {
+    this.progress.result.name = this.#run.timeline.summary.title;
+    await this.#save();
+    await this.#request.resumption?.retire();
+    this.#parts.emit({ type: 'workflows.changed' });
+  }
+
+  beginRow(row: RowResult): Promise<void> {
+    row.status = 'running';
+    return this.#save();
+  }
+
+  reach(line: number): void {
+    this.progress.result.line = line;
+    this.#tell();
+  }
+
+  setSent(index: number, sent: boolean): Promise<void> {
+    const others = this.progress.sent.filter((each) => each !== index);
+    this.progress.sent = sent ? [...others, index] : others;
+    return this.#results.save(this.progress);
+  }
+
+  /** With no pause, the last one is over. */
+  async setPause(pause: { at: Progress['pause']; kept: Kept } | undefined): Promise<void> {
+    await this.#keepInVault(pause?.kept);
+    this.progress.pause = pause?.at;
+    this.progress.result.status = pause ? 'paused' : 'running';
+    await this.#save();
+  }
+
+  endRow(index: number, outcome: Omit<RowResult, 'line'>): void {
+    const { progress } = this;
+    const { rows } = progress.result;
+    Object.assign(rows[index] as RowResult, outcome);
+    if (isFinished(outcome.status)) progress.sent = progress.sent.filter((each) => each !== index);
+    progress.finishedDigest = finishedDigestOf(this.#request.plan, rows);
+  }
+
+  async end({ status, extracted, repairable }: Ending): Promise<void> {
+    const { result } = this.progress;
+    result.status = status;
+    result.resumable = !isFinished(status);
+    if (!result.resumable) this.progress.extractedDigest = digestOf(extracted);
+    await this.#results.save(this.progress);
+    this.#tell(repairable);
+    await this.#results.prune(result.workflowId);
+    this.#parts.emit({ type: 'workflows.changed' });
+  }
+
+  #tell(repairable = false): void {
+    const result = structuredClone(this.progress.result);
+    this.#parts.emit({ type: 'workflow.progress', result, repairable });
+  }
+
+  async #save(): Promise<void> {
+    await this.#results.save(this.progress);
+    this.#tell();
+  }
+
+  async #keepInVault(kept: Kept | undefined): Promise<void> {
+    if (!kept && !this.progress.keptInVault) return;
+    try {
+      await this.#parts.vault.keep(keptName(this.#run.id), kept && JSON.stringify(kept));
+      this.progress.keptInVault = kept !== undefined;
+    } catch (error) {
+      if (!(error instanceof ChaperoneError)) throw error;
+      if (kept && kept.variables.length > 0)
+        this.#run.timeline.notice(
+          'The vault is not open, so a resume after a restart needs the inputs again.',
+        );
+    }
+  }
+}

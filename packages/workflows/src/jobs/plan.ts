@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { ChaperoneError, type RunOptions } from '@chaperone/core';
+import type { Runs } from '@chaperone/runs';
+import { normaliseSiteRule } from '@chaperone/tools';
+import { catalogueOf } from '../catalogue.ts';
+import { fill } from '../templates.ts';
+import { inputValues } from '../running/inputs.ts';
+import { MOST_ROWS_BYTES, parseRows, type Row } from '../reading/rows.ts';
+import { MOST_YAML_BYTES } from '../reading/source.ts';
+import { parseWorkflow, problemsError, type Grammar } from '../reading/parse.ts';
+import { readTextFile } from '../reading/text-file.ts';
+import { type Workflow } from '../workflow.ts';
+
+export interface PlanRequest {
+  file: string;
+  rowsFile?: string | undefined;
+  inputs?: Record<string, string> | undefined;
+}
+
+/** A workflow and its rows, read and checked. */
+export interface Plan {
+  file: string;
+  text: string;
+  workflow: Workflow;
+  grammar: Grammar;
+  rowsFile: string | undefined;
+  /** One row with no values, where there is no rows file. */
+  rows: Row[];
+  given: Record<string, string>;
+}
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+export function grammarOf(runs: Runs): Grammar {
+  return { catalogue: catalogueOf(runs.tools()), checkSite: normaliseSiteRule };
+}
+
+export function runOptionsIn({ allowSites, blockSites, privacy }: RunOptions): RunOptions {
+  // As rules, because a pasted address may have something personal in its path.
+  const rules = (sites: string[] = []): string[] => sites.map((site) => normaliseSiteRule(site));
+  return { allowSites: rules(allowSites), blockSites: rules(blockSites), privacy };
+}
+
+export async function readPlan(
+  grammar: Grammar,
+  { file, rowsFile, inputs: given = {} }: PlanRequest,
+): Promise<Plan> {
+  const text = await readTextFile(file, MOST_YAML_BYTES);
+  const { workflow, problems } = parseWorkflow(text, grammar);
+  if (!workflow) throw problemsError(file, problems);
+  const rows = rowsFile
+    ? parseRows(rowsFile, await readTextFile(rowsFile, MOST_ROWS_BYTES), workflow.inputs)
+    : [{ line: 0, values: {} }];
+  return { file, text, workflow, grammar, rowsFile, rows, given };
+}
+
+export function valuesFor({ workflow, given, rowsFile }: Plan, row: Row): Map<string, string> {
+  return inputValues(workflow.inputs, given, rowsFile ? row.values : undefined);
+}
+
+/** The site rules of all rows. Throws if a row lacks an input, so that none fails for that halfway. */
+export function checkedSites(plan: Plan): string[] {
+  const sites = plan.rows.flatMap((row) => {
+    try {
+      const values = valuesFor(plan, row);
+      return plan.workflow.sites.map((site) => normaliseSiteRule(fill(site, values)));
+    } catch (error) {
+      if (!(error instanceof ChaperoneError)) throw error;
+      throw new ChaperoneError('bad-input', `${plan.file}: ${error.message}`);
+    }
+  });
+  return [...new Set(sites)];
+}

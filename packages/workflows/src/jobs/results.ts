@@ -1,0 +1,149 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import { ChaperoneError, isUnderWay, RunOptions, type WorkflowResult } from '@chaperone/core';
+import { namesIn, readTextIfPresent, writeAtomically } from '@chaperone/runs/files';
+import { z } from 'zod';
+import type { WorkflowParts } from '../parts.ts';
+
+const KEPT_PER_WORKFLOW = 50;
+
+const Status = z.enum([
+  'completed',
+  'completed_unverified',
+  'failed',
+  'stopped',
+  'needs_person',
+  'running',
+  'paused',
+  'interrupted',
+]);
+
+/** How far a run of a workflow got. It holds no input or cell, and its messages are masked. */
+const Progress = z.object({
+  version: z.literal(1),
+  result: z.object({
+    runId: z.string(),
+    workflowId: z.string().optional(),
+    name: z.string(),
+    startedAt: z.string(),
+    scheduled: z.boolean(),
+    status: Status,
+    line: z.int().optional(),
+    rows: z.array(
+      z.object({
+        line: z.int(),
+        status: z.enum([...Status.options, 'waiting']),
+        message: z.string(),
+      }),
+    ),
+    resumable: z.boolean(),
+  }) satisfies z.ZodType<WorkflowResult>,
+  file: z.string(),
+  textDigest: z.string(),
+  rowsFile: z.string().optional(),
+  /** Of all finished rows together, to tell whether they are still where they were. */
+  finishedDigest: z.string(),
+  options: RunOptions,
+  /** The inputs that were given, by name alone. */
+  givenNames: z.array(z.string()),
+  /** The vault holds the values of its pause. */
+  keptInVault: z.boolean(),
+  /** The indexes of unfinished rows that may have bought or sent something. */
+  sent: z.array(z.int()),
+  pause: z
+    .object({ row: z.int(), place: z.array(z.int()), tabId: z.string().optional() })
+    .optional(),
+  /** Of what was extracted, for a monitor. */
+  extractedDigest: z.string().optional(),
+});
+export type Progress = z.infer<typeof Progress>;
+
+/** The vault's name for the values of a paused run. */
+export const keptName = (runId: string): string => `workflow ${runId}`;
+
+/** The `workflow-results` folder: one file to a run, named after the run and its workflow. */
+export class Results {
+  readonly #folder: string;
+  readonly #parts: Pick<WorkflowParts, 'history' | 'vault'>;
+
+  constructor(parts: Pick<WorkflowParts, 'home' | 'history' | 'vault'>) {
+    this.#folder = path.join(parts.home, 'workflow-results');
+    this.#parts = parts;
+  }
+
+  save(progress: Progress): Promise<void> {
+    const { runId, workflowId = 'file' } = progress.result;
+    return writeAtomically(
+      path.join(this.#folder, `${runId}.${workflowId}.json`),
+      `${JSON.stringify(progress)}\n`,
+    );
+  }
+
+  async ofRun(runId: string): Promise<Progress> {
+    const name = (await namesIn(this.#folder)).find(
+      (each) => each.startsWith(`${runId}.`) && each.endsWith('.json'),
+    );
+    if (!name)
+      throw new ChaperoneError('bad-input', `No workflow has run as “${runId}”. Check the id.`);
+    return this.#read(name);
+  }
+
+  /** Newest first. One that cannot be read stays on disk, and goes to `onProblem`. */
+  async ofWorkflow(
+    id: string,
+    most = KEPT_PER_WORKFLOW,
+    onProblem: (error: unknown) => void = () => {},
+  ): Promise<Progress[]> {
+    // Ids tell the time to the second only, so a few more are read than wanted.
+    const reading = (await this.#namesOf(id)).slice(0, most + 3).map((name) =>
+      this.#read(name).catch((error: unknown) => {
+        onProblem(error);
+        return undefined;
+      }),
+    );
+    const read = (await Promise.all(reading)).filter((progress) => progress !== undefined);
+    return read.sort((a, b) => b.result.startedAt.localeCompare(a.result.startedAt)).slice(0, most);
+  }
+
+  /** Forgets all but the newest results of a workflow, and the values that they left in the vault. */
+  async prune(id = 'file', keep = KEPT_PER_WORKFLOW): Promise<void> {
+    for (const name of (await this.#namesOf(id)).slice(keep)) {
+      const progress = await this.#read(name).catch(() => undefined);
+      if (!progress) continue;
+      if (progress.keptInVault)
+        await Promise.allSettled([
+          this.#parts.vault.keep(keptName(progress.result.runId), undefined),
+        ]);
+      await rm(path.join(this.#folder, name), { force: true });
+    }
+  }
+
+  async #namesOf(id: string): Promise<string[]> {
+    const names = (await namesIn(this.#folder)).filter(
+      (name) => name.slice(name.indexOf('.')) === `.${id}.json`,
+    );
+    return names.sort().reverse();
+  }
+
+  async #read(name: string): Promise<Progress> {
+    const file = path.join(this.#folder, name);
+    let progress: Progress;
+    try {
+      progress = Progress.parse(JSON.parse((await readTextIfPresent(file)) ?? ''));
+    } catch (error) {
+      throw new ChaperoneError(
+        'failed',
+        `${file} is damaged or from a newer version. It was left as it is.`,
+        { cause: error },
+      );
+    }
+    const { result } = progress;
+    if (!isUnderWay(result)) return progress;
+    const summary = await this.#parts.history.summary(result.runId).catch(() => undefined);
+    if (summary && isUnderWay(summary)) return progress;
+    const rows = result.rows.map((row) =>
+      row.status === 'running' ? { ...row, status: 'interrupted' as const } : row,
+    );
+    return { ...progress, result: { ...result, rows, status: 'interrupted', resumable: true } };
+  }
+}

@@ -1,0 +1,92 @@
+import { ChaperoneError, isFinished, type WorkflowResult } from '@chaperone/core';
+import { z } from 'zod';
+import type { WorkflowParts } from '../parts.ts';
+import type { Grammar } from '../reading/parse.ts';
+import type { Place } from '../running/player.ts';
+import { digestOf, readPlan, type Plan } from './plan.ts';
+import { keptName, type Progress, type Results } from './results.ts';
+
+/** What the vault keeps of a paused run. */
+const Kept = z.object({
+  given: z.record(z.string(), z.string()),
+  variables: z.array(z.tuple([z.string(), z.union([z.string(), z.array(z.string())])])),
+  address: z.string().optional(),
+});
+export type Kept = z.infer<typeof Kept>;
+
+/** What a new run takes over from one that did not finish. */
+export interface Resumption {
+  earlier: Progress;
+  /** Absent where the row has to start again. */
+  pause?:
+    | { row: number; place: Place; variables: Kept['variables']; tabId?: string; reopen?: string }
+    | undefined;
+  /** Makes sure that the earlier run is not resumed twice. */
+  retire(): Promise<void>;
+}
+
+export function finishedDigestOf(plan: Plan, rows: WorkflowResult['rows']): string {
+  return digestOf(rows.map(({ status }, index) => isFinished(status) && plan.rows[index]?.values));
+}
+
+async function pauseOf(
+  { chrome }: WorkflowParts,
+  earlier: Progress,
+  plan: Plan,
+  kept: Kept | undefined,
+): Promise<Resumption['pause']> {
+  // A place in another text means nothing.
+  if (!earlier.pause || earlier.textDigest !== digestOf(plan.text)) return undefined;
+  const { row, place, tabId } = earlier.pause;
+  const pause = { row, place, variables: kept?.variables ?? [] };
+  if (tabId === undefined) return pause;
+  if ((await (await chrome.get()).otherTabs()).some(({ id }) => id === tabId))
+    return { ...pause, tabId };
+  return kept?.address ? { ...pause, reopen: kept.address } : undefined;
+}
+
+export async function prepareResumption(
+  { parts, results, grammar }: { parts: WorkflowParts; results: Results; grammar: Grammar },
+  runId: string,
+  inputs: { now: Record<string, string> | undefined; inMemory: Record<string, string> | undefined },
+): Promise<{ plan: Plan; resumption: Resumption }> {
+  const earlier = await results.ofRun(runId);
+  const { result, file, rowsFile } = earlier;
+  if (!result.resumable) {
+    throw new ChaperoneError(
+      'bad-input',
+      'That run has finished, is under way or was resumed already. Run the workflow afresh.',
+    );
+  }
+  const keptText = earlier.keptInVault ? await parts.vault.kept(keptName(runId)) : undefined;
+  const kept = keptText === undefined ? undefined : Kept.parse(JSON.parse(keptText));
+  const given = { ...(inputs.inMemory ?? kept?.given), ...inputs.now };
+  // Falling back on a default would do another job than the one that was begun.
+  const lost = earlier.givenNames.filter((name) => !Object.hasOwn(given, name));
+  if (lost.length > 0) {
+    throw new ChaperoneError(
+      'bad-input',
+      `Inputs are not stored, so give these again: ${lost.join(', ')}.`,
+    );
+  }
+  const plan = await readPlan(grammar, { file, rowsFile, inputs: given });
+  if (
+    plan.rows.length !== result.rows.length ||
+    finishedDigestOf(plan, result.rows) !== earlier.finishedDigest
+  ) {
+    throw new ChaperoneError(
+      'bad-input',
+      `Rows of ${rowsFile} were added, removed, moved or changed after they had run. Undo that, or run a file of the remaining rows.`,
+    );
+  }
+  async function retire(): Promise<void> {
+    const retired = { ...result, resumable: false };
+    await results.save({ ...earlier, pause: undefined, keptInVault: false, result: retired });
+    parts.emit({ type: 'workflow.progress', result: retired });
+    if (kept) await parts.vault.keep(keptName(runId), undefined);
+  }
+  return {
+    plan,
+    resumption: { earlier, pause: await pauseOf(parts, earlier, plan, kept), retire },
+  };
+}

@@ -1,0 +1,74 @@
+import { ChaperoneError, delay, type Safe } from '@chaperone/core';
+import type { Run } from '@chaperone/runs';
+import type { Consequence, ToolResult } from '@chaperone/tools';
+import type { Place, Stage } from '../running/player.ts';
+import type { ToolStep } from '../workflow.ts';
+
+const RETRY_DELAY_MS = 1000;
+
+/** Rejects unless the person agrees to do again what may have happened already. No yes given ahead covers this. */
+export async function askToRepeat(run: Run, what: string): Promise<void> {
+  const reason = 'It may already have bought or sent something. Check on the site first.';
+  const answer = await run.person.approve({
+    kind: 'action',
+    title: run.masker.remask(`Repeat ${what}`),
+    reasons: run.masker.remask([reason]),
+    site: '',
+    classes: ['replay'],
+    values: [],
+  });
+  if (answer.decision === 'approve') return;
+  throw new ChaperoneError('needs-person', `Not repeated without a yes: ${what}. ${reason}`);
+}
+
+/** Plays a workflow's steps on a run. */
+export class RunStage implements Stage {
+  protected readonly run: Run;
+  /** What the last call gave, if it was one that only reads the page out. */
+  lastRead: Safe | undefined;
+  #pausesBefore = 0;
+
+  constructor(run: Run) {
+    this.run = run;
+  }
+
+  async announce(_step: ToolStep): Promise<void> {
+    await this.run.control.whenDriving(this.run.signal);
+  }
+
+  async say(text: string): Promise<void> {
+    this.run.timeline.add({ type: 'thought', text: await this.run.masker.mask(text) });
+  }
+
+  async call(tool: string, input: unknown): Promise<ToolResult> {
+    const { session, control, signal } = this.run;
+    this.#pausesBefore = control.pauses;
+    const result = await session.call(tool, input, signal);
+    this.lastRead =
+      /^(snapshot|read_page|find|extract_table)$/.test(tool) && !result.fault
+        ? result.text
+        : undefined;
+    return result;
+  }
+
+  pause(message: string | undefined, _place: Place): Promise<ToolResult> {
+    return this.call('pause', { message });
+  }
+
+  async wasTakenOver(): Promise<boolean> {
+    const { control, signal } = this.run;
+    const wasTakenOver = control.holder === 'person' && control.pauses !== this.#pausesBefore;
+    await control.whenDriving(signal);
+    return wasTakenOver;
+  }
+
+  async beforeRetry({ line }: ToolStep, consequence: Consequence): Promise<void> {
+    if (consequence !== 'none') return askToRepeat(this.run, `the step on line ${line}`);
+    this.run.timeline.notice(`Trying line ${line} again.`);
+    await delay(RETRY_DELAY_MS, this.run.signal);
+  }
+
+  skipped({ line }: ToolStep): void {
+    this.run.timeline.notice(`Skipped line ${line}.`);
+  }
+}

@@ -1,0 +1,126 @@
+import {
+  endedOnCheck,
+  isFinished,
+  messageOf,
+  type EngineEvent,
+  type WorkflowSchedule,
+} from '@chaperone/core';
+import { dueNow } from '../schedule.ts';
+import { outlineOf } from '../reading/outline.ts';
+import type { Jobs } from './jobs.ts';
+import type { Arrangement, Library } from '../library.ts';
+import type { Progress, Results } from './results.ts';
+
+// The wall clock is looked at, because a timer stands still while the device sleeps.
+const LOOK_EVERY_MS = 15_000;
+
+/** The headline for a scheduled run, if the person wants to hear of it. `earlier` is newest first. */
+export function newsOf(
+  notify: WorkflowSchedule['notify'],
+  now: Progress,
+  earlier: Progress[],
+  isNotYet = false,
+): string | undefined {
+  const { status, name, line } = now.result;
+  if (status === 'stopped') return undefined;
+  if (status === 'needs_person') return `${name} needs you`;
+  const last = earlier[0]?.result;
+  if (!isFinished(status)) {
+    if (notify !== 'success' && notify !== 'change') return `${name} failed`;
+    // A monitor may look every few minutes, so a fault that lasts is told once.
+    const isOld = last?.status === status && last.line === line;
+    return isOld || (notify === 'success' && isNotYet) ? undefined : `${name} failed`;
+  }
+  if (notify === 'success')
+    return isFinished(last?.status ?? '') ? undefined : `${name}: it has happened`;
+  if (notify !== 'change') return notify === 'always' ? `${name} finished` : undefined;
+  const before = earlier.find(
+    ({ extractedDigest, textDigest }) => extractedDigest && textDigest === now.textDigest,
+  );
+  return before && before.extractedDigest !== now.extractedDigest
+    ? `${name} has changed`
+    : undefined;
+}
+
+interface SchedulerParts {
+  library: Library;
+  results: Results;
+  jobs: Jobs;
+  emit: (event: EngineEvent) => void;
+}
+
+/** Starts workflows at their times, while the app runs. */
+export class Scheduler {
+  readonly #parts: SchedulerParts;
+  readonly #underWay = new Set<string>();
+  /** The last problem told of, by workflow, so that one which lasts is told once. */
+  readonly #told = new Map<string, string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(parts: SchedulerParts) {
+    this.#parts = parts;
+  }
+
+  start(): void {
+    this.#timer ??= setInterval(() => void this.#look(), LOOK_EVERY_MS).unref();
+    void this.#look();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+  }
+
+  async #look(): Promise<void> {
+    const arrangements = await this.#parts.library
+      .arrangements()
+      .catch((error: unknown) => this.#complain('Schedules', error));
+    for (const [id, arrangement] of Object.entries(arrangements ?? {})) {
+      // A run that waits for the person holds back the next.
+      if (this.#underWay.has(id)) continue;
+      this.#underWay.add(id);
+      void this.#runIfDue(id, arrangement)
+        .catch((error: unknown) => this.#complain(id, error))
+        .finally(() => this.#underWay.delete(id));
+    }
+  }
+
+  async #runIfDue(id: string, { schedule, handledUpTo }: Arrangement): Promise<void> {
+    const { library, results, jobs, emit } = this.#parts;
+    const now = new Date();
+    const due = schedule && (handledUpTo ? dueNow(schedule, new Date(handledUpTo), now) : 'skip');
+    if (!due || due === 'wait') return;
+    // First, so that a crash cannot make one time run twice.
+    await library.arrange(id, { handledUpTo: now.toISOString() });
+    emit({ type: 'workflows.changed' });
+    if (due === 'skip') return;
+    const earlier = await results.ofWorkflow(id);
+    const job = await jobs.open({
+      id,
+      rowsFile: schedule.rowsFile,
+      scheduled: true,
+      closeTabs: true,
+    });
+    if (!this.#timer) return;
+    this.#told.delete(id);
+    const { answer } = await job.start();
+    const { progress, request } = job;
+    const outline = outlineOf(request.plan.text, request.plan.grammar);
+    const title = newsOf(
+      schedule.notify,
+      progress,
+      earlier,
+      endedOnCheck(outline, progress.result),
+    );
+    if (title)
+      emit({ type: 'workflow.notice', runId: job.run.id, title, body: answer.slice(0, 200) });
+  }
+
+  #complain(subject: string, error: unknown): undefined {
+    const body = messageOf(error);
+    if (this.#told.get(subject) !== body)
+      this.#parts.emit({ type: 'workflow.notice', title: `${subject} could not start`, body });
+    this.#told.set(subject, body);
+    return undefined;
+  }
+}

@@ -1,0 +1,98 @@
+import { ChaperoneError, messageOf } from '@chaperone/core';
+import { parseChord, Ref, safe, shorten, type Tool } from '@chaperone/tools';
+import { z } from 'zod';
+import { scriptTools } from './script-tools.ts';
+import { describeTarget, findOne, Target, Timeout } from './target.ts';
+
+const REF_KEYS = new Set(['ref', 'to']);
+const TARGET_KEYS = new Set(['target', 'to']);
+
+/** The same schema with a target wherever it has a ref, or undefined if it has none. */
+function withTargets(schema: z.core.$ZodType): z.ZodType | undefined {
+  if (schema === Ref) return Target;
+  if (schema instanceof z.ZodOptional) return withTargets(schema.unwrap())?.optional();
+  if (schema instanceof z.ZodArray) return withTargets(schema.element)?.array().min(1);
+  if (!(schema instanceof z.ZodObject)) return undefined;
+  const fields = Object.entries<z.ZodType>(schema.shape).map(([key, own]) => ({
+    key,
+    own,
+    changed: withTargets(own),
+  }));
+  if (!fields.some(({ changed }) => changed)) return undefined;
+  return z.object(
+    Object.fromEntries(
+      fields.map(({ key, own, changed }) => [key === 'ref' ? 'target' : key, changed ?? own]),
+    ),
+  );
+}
+
+/** A copy of a tool's input in which the values under `keys` are replaced, one after the other. */
+async function replacing(
+  value: unknown,
+  keys: Set<string>,
+  replace: (key: string, value: unknown) => Promise<[string, unknown]>,
+): Promise<unknown> {
+  if (!value || typeof value !== 'object') return value;
+  const entries: [string, unknown][] = [];
+  for (const [key, each] of Object.entries(value)) {
+    entries.push(
+      keys.has(key) && each
+        ? await replace(key, each)
+        : [key, await replacing(each, keys, replace)],
+    );
+  }
+  return Array.isArray(value) ? entries.map(([, each]) => each) : Object.fromEntries(entries);
+}
+
+export async function refsToTargets(
+  input: Record<string, unknown>,
+  targetOf: (ref: string) => Promise<Target>,
+): Promise<Record<string, unknown>> {
+  const replaced = await replacing(input, REF_KEYS, async (key, ref) => [
+    key === 'ref' ? 'target' : key,
+    await targetOf(String(ref)),
+  ]);
+  return replaced as Record<string, unknown>;
+}
+
+/** So that a misspelt key is found when the file is checked, and not halfway through the job. */
+const Key = z.string().superRefine((key, context) => {
+  try {
+    parseChord(key);
+  } catch (error) {
+    context.addIssue(`is wrong: ${messageOf(error)}`);
+  }
+});
+
+function targeted(tool: Tool): Tool {
+  if (tool.name === 'press') return { ...tool, input: tool.input.extend({ key: Key }) };
+  const input = withTargets(tool.input);
+  if (!(input instanceof z.ZodObject)) return tool;
+  return {
+    ...tool,
+    input: input.extend({ timeout: Timeout }),
+    async run(call, { timeout, ...written }) {
+      const names = new Map<string, string>();
+      const withRefs = await replacing(written, TARGET_KEYS, async (key, target) => {
+        const name = describeTarget(target as Target);
+        call.summarise(safe`Find the ${shorten(await call.masker.mask(name), 120)}`);
+        const { ref } = await findOne(call, target as Target, timeout as number | undefined);
+        names.set(ref, `the ${name}`);
+        return [key === 'target' ? 'ref' : key, ref];
+      });
+      return tool.run(call, withRefs as Record<string, unknown>).catch((error: unknown) => {
+        if (!(error instanceof ChaperoneError)) throw error;
+        // A ref means nothing to someone who wrote a target.
+        const message = error.message.replace(/\be\d+\b/g, (ref) => names.get(ref) ?? ref);
+        if (message === error.message) throw error;
+        throw new ChaperoneError(error.fault, message.replace(/^the/, 'The'), { cause: error });
+      });
+    },
+  };
+}
+
+/** The tools as a workflow has them: with targets for refs, and with those that read the real page. */
+export function toolsForScripts(tools: Tool[]): Tool[] {
+  const kept = tools.filter(({ name }) => !scriptTools.some((own) => own.name === name));
+  return [...kept.map(targeted), ...scriptTools];
+}
