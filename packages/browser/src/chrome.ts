@@ -4,7 +4,7 @@ import { readInternalPage } from './internal-pages.ts';
 import { Profiles } from './profiles.ts';
 import { BrowserWatch } from './tab/browser-watch.ts';
 import { LOST_CHROME } from './tab/tab.ts';
-import { Tabs, type TabGuard } from './tab/tabs.ts';
+import { Tabs, type TabPolicy } from './tab/tabs.ts';
 
 interface Origin {
   endpointOrigin?: string;
@@ -60,8 +60,8 @@ export class Chrome {
   }
 
   /** An empty set of tabs for one run. */
-  newTabs(guard: TabGuard): Tabs {
-    return new Tabs(this.watch, guard, this.openProfiles);
+  newTabs(policy: TabPolicy): Tabs {
+    return new Tabs(this.watch, policy, this.openProfiles);
   }
 
   /** The person's own web tabs, by title and address. Nothing is attached to learn them. */

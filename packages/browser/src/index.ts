@@ -1,7 +1,7 @@
 export { attachChrome } from './attach/attach.ts';
 export { findBrowsers } from './attach/installed.ts';
 export { capturePage, type CaptureOptions } from './capture/capture.ts';
-export { ignoreLostTarget } from './cdp/connection.ts';
+export { ignoreLostTarget, ignoreUnanswered } from './cdp/connection.ts';
 export type { Chrome } from './chrome.ts';
 export {
   dragPointer,

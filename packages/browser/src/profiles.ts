@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ChaperoneError, delay, hasCode, type ChromeProfile } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from './cdp/connection.ts';
+import { ignoreUnanswered, type Session } from './cdp/connection.ts';
 import { readInternalPage } from './internal-pages.ts';
 
 const MOST_TRIES = 15;
@@ -106,7 +106,7 @@ export class Profiles {
 
   private async learnName(browserContextId: string): Promise<void> {
     const page = { url: 'chrome://version', reader: 'profilePath', browserContextId } as const;
-    const profilePath = await readInternalPage(this.browser, page).catch(ignoreLostTarget);
+    const profilePath = await readInternalPage(this.browser, page).catch(ignoreUnanswered);
     if (profilePath) this.names.set(browserContextId, await profileName(profilePath));
   }
 }

@@ -1,6 +1,6 @@
 import {
   actAndSettle,
-  ignoreLostTarget,
+  ignoreUnanswered,
   type Download,
   type Frame,
   type Tab,
@@ -130,9 +130,9 @@ export async function reportChange(
   const downloadsBefore = tabs.downloads.all.length;
   const { chooser, url } = first;
 
-  tabs.gatekeeper.takeRefusals();
+  tabs.guard.takeRefusals();
   const changed = await actAndSettle(tabs, act, { frame, patienceMs, awaitsFollowUp, signal });
-  const [refusal] = tabs.gatekeeper.takeRefusals();
+  const [refusal] = tabs.guard.takeRefusals();
   if (refusal) throw refusal;
 
   const tab = tabs.current ?? first;
@@ -147,7 +147,7 @@ export async function reportChange(
   const samePage = tab === first && tab.frames.main.generation === generation;
   if (tab.dialog || (ignoresContent && samePage && tab.url === url)) return joinSafe(events);
   // The action has happened. Failing to read its result must not make it look undone.
-  const after = await viewer.page(tab, { signal }).catch(ignoreLostTarget);
+  const after = await viewer.page(tab, { signal }).catch(ignoreUnanswered);
   if (!after)
     return joinSafe([...events, safe`The page could not be read afterwards. Take a snapshot.`]);
   const changes = pageChanges(samePage ? before : undefined, after, changed);

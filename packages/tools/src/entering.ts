@@ -1,7 +1,7 @@
 import {
   editableField,
   enterText,
-  ignoreLostTarget,
+  ignoreUnanswered,
   pickerFormat,
   type FieldState,
   type PageElement,
@@ -143,7 +143,7 @@ export function patienceFor({ suggests }: FieldState): number {
 export async function checkStillHeld({ field, text }: Entry): Promise<void> {
   const now = field.tab.interrupted
     ? undefined
-    : await field.call('fieldState').catch(ignoreLostTarget);
+    : await field.call('fieldState').catch(ignoreUnanswered);
   if (now?.focused && !stuck(text, now.value) && !(now.suggests && now.value.startsWith(text))) {
     throw new ChaperoneError(
       'failed',

@@ -9,7 +9,7 @@ export { vaultTools } from './vault/index.ts';
 
 // What a package needs to write tools of its own that work on the page, as workflows do.
 export {
-  ignoreLostTarget,
+  ignoreUnanswered,
   locate,
   parseChord,
   plainWords,

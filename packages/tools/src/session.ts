@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ignoreLostTarget, Recorder, selectedText } from '@chaperone/browser';
+import { ignoreUnanswered, Recorder, selectedText } from '@chaperone/browser';
 import {
   controlsIn,
   oneAtATime,
@@ -140,7 +140,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
       ),
     async regions() {
       const tab = workspace.existing?.current;
-      if (!tab || tab.interrupted || tab.gatekeeper.personInControl) return undefined;
+      if (!tab || tab.interrupted || tab.guard.personInControl) return undefined;
       const page = await viewer.page(tab, { boxes: true }).catch(() => undefined);
       return page && textManifest(page, masker);
     },
@@ -162,7 +162,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
       await workspace.existing?.setPersonInControl(inControl);
     },
     async bringToFront() {
-      await workspace.existing?.current?.session.send('Page.bringToFront').catch(ignoreLostTarget);
+      await workspace.existing?.current?.session.send('Page.bringToFront').catch(ignoreUnanswered);
     },
     close: ({ keepTabs = false } = {}) => workspace.close(keepTabs),
   };

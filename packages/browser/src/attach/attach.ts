@@ -1,5 +1,5 @@
 import { ChaperoneError, withDeadline, type AttachWay } from '@chaperone/core';
-import { Connection, ignoreLostTarget, ProtocolError } from '../cdp/connection.ts';
+import { Connection, ignoreUnanswered, ProtocolError } from '../cdp/connection.ts';
 import { Chrome } from '../chrome.ts';
 import { discoverSocket, httpOrigin, parseEndpoint } from './endpoint.ts';
 import { debuggingState, findBrowsers, readPortFile } from './installed.ts';
@@ -83,7 +83,7 @@ async function attachDedicated(
   const launched = await launchBrowser(options.dedicatedProfile, way);
   const quit = async (): Promise<void> => {
     await withDeadline(launched.ended, { label: 'Closing Chrome', ms: QUIT_MS }).catch(
-      ignoreLostTarget,
+      ignoreUnanswered,
     );
     launched.kill();
   };

@@ -8,7 +8,7 @@ import {
   type Excerpt,
   type Rect,
 } from '@chaperone/core';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import type { FrameSlot, Reading, ReadOptions } from '../page/reading/reading.ts';
 import type { Scope } from '../page/reading/survey.ts';
 import { ACTIONABLE_ROLES } from '../page/actionable-roles.ts';
@@ -121,7 +121,7 @@ export class Assembly {
       const listening = await surveyFully(world, scope, frozen !== undefined);
       if (!frame.parent && children.length === 0) onSurveyed?.();
       const reading = await world.call('readSurveyed', listening, { boxes, ...inherited });
-      await nameFromAccessibility(world, reading).catch(ignoreLostTarget);
+      await nameFromAccessibility(world, reading).catch(ignoreUnanswered);
       const own = { frame, generation, world, reading, ...where };
       const session =
         reading.pseudos.length > 0 ? await placementOf(frame.sessionRoot) : Placement.TOP;
@@ -146,7 +146,7 @@ export class Assembly {
   ): Promise<FrameReading['embedded'][number]> {
     const { frozen, scope } = this.options;
     const frame = this.tab.frames.get(slot.frameId);
-    if (frame && this.tab.gatekeeper.guard.blockedBecause(frame.sourceUrl))
+    if (frame && this.tab.guard.policy.blockedBecause(frame.sourceUrl))
       return { unread: 'its site is blocked' };
     if (frame?.failed) return { unread: 'it did not load' };
     const silent = { unread: 'it did not answer' };
@@ -163,7 +163,7 @@ export class Assembly {
       return this.read(frame, { placement, clip, slack }, { visible, backdrop: slot.backdrop });
     };
     return (
-      (await withDeadline(attempt(), { label: 'A frame', ms: FRAME_MS }).catch(ignoreLostTarget)) ??
+      (await withDeadline(attempt(), { label: 'A frame', ms: FRAME_MS }).catch(ignoreUnanswered)) ??
       silent
     );
   }

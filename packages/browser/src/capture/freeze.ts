@@ -1,5 +1,5 @@
 import { withDeadline } from '@chaperone/core';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import type { Frame } from '../tab/frames.ts';
 import type { Tab } from '../tab/tab.ts';
 
@@ -12,8 +12,8 @@ async function pause(frame: Frame): Promise<void> {
   try {
     // Sent together, so that thawing, which may come at any time, is always after all of them.
     const [, , evaluated] = [
-      session.send('Animation.setPlaybackRate', { playbackRate: 0 }).catch(ignoreLostTarget),
-      session.send('Debugger.enable', { maxScriptsCacheSize: 0 }).catch(ignoreLostTarget),
+      session.send('Animation.setPlaybackRate', { playbackRate: 0 }).catch(ignoreUnanswered),
+      session.send('Debugger.enable', { maxScriptsCacheSize: 0 }).catch(ignoreUnanswered),
       // `Debugger.pause` never fires on an idle page. Where the process is already paused for
       // another frame, this returns at once and no event comes.
       session.send('Runtime.evaluate', { expression: 'debugger', contextId }),
@@ -26,8 +26,8 @@ async function pause(frame: Frame): Promise<void> {
 
 function thaw(session: Session): Promise<unknown> {
   return Promise.all([
-    session.send('Debugger.disable').catch(ignoreLostTarget),
-    session.send('Animation.setPlaybackRate', { playbackRate: 1 }).catch(ignoreLostTarget),
+    session.send('Debugger.disable').catch(ignoreUnanswered),
+    session.send('Animation.setPlaybackRate', { playbackRate: 1 }).catch(ignoreUnanswered),
   ]);
 }
 
@@ -50,7 +50,7 @@ export async function whileFrozen<T>(
   };
   try {
     await Promise.all(
-      roots.map((frame) => (frame.parent ? freeze(frame).catch(ignoreLostTarget) : freeze(frame))),
+      roots.map((frame) => (frame.parent ? freeze(frame).catch(ignoreUnanswered) : freeze(frame))),
     );
     return await read(frozen);
   } finally {

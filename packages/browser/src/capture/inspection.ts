@@ -1,6 +1,6 @@
 // What a page's script cannot find out for itself, asked of DevTools.
 import { boundsAround, intersect, pad, union, type Rect } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { UnmeasuredPseudo } from '../page/reading/reading.ts';
 import type { Scope } from '../page/reading/survey.ts';
 import type { World } from '../tab/world.ts';
@@ -27,7 +27,7 @@ async function nodesWithListeners(world: World): Promise<Set<number | undefined>
 
 /** Surveys until no unknown closed root is left. Returns the indexes of elements with click listeners. */
 export async function surveyFully(world: World, scope: Scope, frozen: boolean): Promise<number[]> {
-  const listening = nodesWithListeners(world).catch(ignoreLostTarget);
+  const listening = nodesWithListeners(world).catch(ignoreUnanswered);
   for (let depth = 0; depth < DEEPEST_CLOSED_ROOTS; depth++) {
     const nodes = await world.survey(scope, frozen);
     const unknown = nodes.flatMap(({ shadowRoot, localName }) => {

@@ -1,5 +1,5 @@
 import type { Capture } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from '../tab/tab.ts';
 
 // A few screenshots in a hundred stall, so the first try is not waited on for long.
@@ -11,7 +11,7 @@ const lastShots = new WeakMap<Tab, { capture: Capture; png: Uint8Array; generati
 export async function photograph(tab: Tab, ms: number): Promise<Buffer | undefined> {
   const shot = await tab.session
     .send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }, { ms })
-    .catch(ignoreLostTarget);
+    .catch(ignoreUnanswered);
   return shot && Buffer.from(shot.data, 'base64');
 }
 
@@ -36,8 +36,8 @@ export async function unchangedShot(tab: Tab): Promise<Capture | undefined> {
   if (last?.generation !== tab.frames.main.generation || last.capture.url !== tab.url)
     return undefined;
   // A site may have been blocked since, and its frame must now be covered.
-  const { guard } = tab.gatekeeper;
-  if (tab.frames.all().some(({ sourceUrl }) => guard.blockedBecause(sourceUrl))) return undefined;
+  const { policy } = tab.guard;
+  if (tab.frames.all().some(({ sourceUrl }) => policy.blockedBecause(sourceUrl))) return undefined;
   const png = await photograph(tab, SCREENSHOT_TRIES_MS[0]);
   return png?.equals(last.png) ? last.capture : undefined;
 }

@@ -19,11 +19,31 @@ export class ProtocolError extends ChaperoneError {
   }
 }
 
-/** For a command whose target may have gone meanwhile, and whose result then no longer matters. */
+/** The tab, frame, worker or request that a command was meant for has closed or crashed. */
+export class LostTargetError extends ProtocolError {}
+
+// Chrome gives all of these the same error code, so only its words tell them from other failures.
+const TARGET_IS_GONE =
+  /no target with given id|(?:no session with|session with given) id|target (?:navigated or )?(?:closed|crashed)|invalid interceptionid/i;
+
+/** For a command that no longer matters once its target has closed or crashed. */
 export function ignoreLostTarget(error: unknown): undefined {
+  if (error instanceof LostTargetError) return undefined;
+  throw error;
+}
+
+/**
+ * For a reading or a decoration that the caller can do without, because the page may be busy or
+ * replaced. It is never for a command that installs or applies a guard.
+ */
+export function ignoreUnanswered(error: unknown): undefined {
   if (error instanceof ChaperoneError && ['failed', 'timeout'].includes(error.fault))
     return undefined;
   throw error;
+}
+
+function protocolError(method: string, reason: string): ProtocolError {
+  return new (TARGET_IS_GONE.test(reason) ? LostTargetError : ProtocolError)(method, reason);
 }
 
 interface Message {
@@ -61,7 +81,7 @@ export class Session {
     params?: Commands[Method]['paramsType'][0],
     { ms = DEFAULT_DEADLINE_MS, label = `Chrome's answer to ${method}` } = {},
   ): Promise<Commands[Method]['returnType']> {
-    if (this.closed) return Promise.reject(new ProtocolError(method, 'its target is closed.'));
+    if (this.closed) return Promise.reject(new LostTargetError(method, 'its target is closed.'));
     const answer = this.connection.call(method, params, this.id);
     return withDeadline(answer as Promise<Commands[Method]['returnType']>, { label, ms });
   }
@@ -124,7 +144,7 @@ export class Connection {
     if (id !== undefined) {
       const call = this.calls.get(id);
       this.calls.delete(id);
-      if (error) call?.reject(new ProtocolError(call.method, error.message));
+      if (error) call?.reject(protocolError(call.method, error.message));
       else call?.resolve(result);
     } else if (method) {
       if (method === 'Target.detachedFromTarget' && params?.sessionId) this.end(params.sessionId);
@@ -147,7 +167,7 @@ export class Connection {
     for (const [id, call] of this.calls) {
       if (call.sessionId !== sessionId) continue;
       this.calls.delete(id);
-      call.reject(new ProtocolError(call.method, 'its target is closed.'));
+      call.reject(new LostTargetError(call.method, 'its target is closed.'));
     }
   }
 }

@@ -2,7 +2,7 @@
 // navigation can put off for ever, so each wait also ends on those.
 import type { Point } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from '../tab/tab.ts';
 import { keyFor, MODIFIER_BITS, namedKey, type Chord, type Key } from './keys.ts';
 
@@ -75,7 +75,7 @@ export async function dragPointer(tab: Tab, from: Point, to: Point): Promise<voi
     await mouse(tab, { type: 'mouseReleased', ...to, button: 'left', clickCount: 1 });
   } finally {
     stopListening();
-    void session.send('Input.setInterceptDrags', { enabled: false }).catch(ignoreLostTarget);
+    void session.send('Input.setInterceptDrags', { enabled: false }).catch(ignoreUnanswered);
   }
 }
 

@@ -90,7 +90,7 @@ async function descend(
   ask: (frame: Frame, world: World) => Promise<Found>,
 ): Promise<ElementFacts | undefined> {
   let frame: Frame | undefined = tab.frames.main;
-  while (frame && !tab.gatekeeper.guard.blockedBecause(frame.sourceUrl)) {
+  while (frame && !tab.guard.policy.blockedBecause(frame.sourceUrl)) {
     const parent: Frame = frame;
     await tab.frames.introduceChildren(parent);
     const found: Found = await ask(parent, await parent.world());

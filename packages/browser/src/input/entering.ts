@@ -1,5 +1,5 @@
 import { ChaperoneError } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { FieldState } from '../page/acting/editing.ts';
 import { insertText, pressChord, typeKeys } from './devices.ts';
 import type { PageElement } from './element.ts';
@@ -98,7 +98,7 @@ export async function enterText(
   }
   return tab.signals.unless(
     () => tab.interrupted,
-    field.call('settledFieldState').catch(ignoreLostTarget),
+    field.call('settledFieldState').catch(ignoreUnanswered),
   );
 }
 
@@ -108,7 +108,7 @@ export async function chooseOption(select: PageElement, index: number): Promise<
   const isChosen = async (): Promise<boolean> => {
     const options = await tab.signals.unless(
       () => tab.interrupted,
-      select.call('optionsOf').catch(ignoreLostTarget),
+      select.call('optionsOf').catch(ignoreUnanswered),
     );
     // With no answer, the choice has already replaced the page.
     return options?.[index]?.selected ?? true;
@@ -120,7 +120,7 @@ export async function chooseOption(select: PageElement, index: number): Promise<
     await tab.signals.unless(() => tab.interrupted, select.call('assignOption', index));
   await tab.signals.unless(
     () => tab.interrupted,
-    select.call('settledFieldState').catch(ignoreLostTarget),
+    select.call('settledFieldState').catch(ignoreUnanswered),
   );
   return isChosen();
 }

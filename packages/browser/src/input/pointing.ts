@@ -1,5 +1,5 @@
 import { ChaperoneError, type Point, type Rect } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import { placementOf } from '../capture/placement.ts';
 import type { Cover } from '../page/acting/aiming.ts';
 import type { Frame } from '../tab/frames.ts';
@@ -105,7 +105,7 @@ export async function clickAimed(
   await pressPointer(tab, point, style);
   const landing = await tab.signals.unless(
     () => tab.interrupted,
-    world.call('releaseClick').catch(ignoreLostTarget),
+    world.call('releaseClick').catch(ignoreUnanswered),
   );
   // With no answer, the click has already replaced the page or opened a dialog.
   return (landing ?? 'landed') === 'landed';

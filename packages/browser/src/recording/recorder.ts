@@ -1,5 +1,5 @@
 import { surveyFully } from '../capture/inspection.ts';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import { REPORT_BINDING, type RecordedStep } from '../page/recording/recorded-step.ts';
 import type { Frame } from '../tab/frames.ts';
 import type { Tab } from '../tab/tab.ts';
@@ -31,10 +31,10 @@ export class Recorder {
     const listening = this.#tabs.list().map(async (tab) => {
       if (tab.interrupted) return;
       await Promise.all(
-        tab.sessions().map((session) => this.#follow(tab, session).catch(ignoreLostTarget)),
+        tab.sessions().map((session) => this.#follow(tab, session).catch(ignoreUnanswered)),
       );
       await Promise.all(
-        tab.frames.all().map((frame) => this.#listen(frame).catch(ignoreLostTarget)),
+        tab.frames.all().map((frame) => this.#listen(frame).catch(ignoreUnanswered)),
       );
     });
     await Promise.allSettled(listening);
@@ -72,7 +72,7 @@ export class Recorder {
     if (session === tab.session) {
       this.#followBrowser(tab);
       const follow = (inner: Session): void =>
-        void this.#follow(tab, inner).catch(ignoreLostTarget);
+        void this.#follow(tab, inner).catch(ignoreUnanswered);
       tab.onFrameSession.add(follow);
       this.#unsubscribes.push(() => tab.onFrameSession.delete(follow));
     }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
-import { release } from './gatekeeper.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
+import { release } from './request-guard.ts';
 
 /** A run's tabs, as the browser-wide watch sees them. */
 export interface TabOwner {
@@ -38,7 +38,7 @@ export class BrowserWatch {
 
   async leave(owner: TabOwner): Promise<void> {
     if (!this.owners.delete(owner) || this.owners.size > 0) return;
-    await this.switchTo(false).catch(ignoreLostTarget);
+    await this.switchTo(false).catch(ignoreUnanswered);
   }
 
   private switchTo(on: boolean): Promise<unknown> {
@@ -72,7 +72,7 @@ export class BrowserWatch {
     if (!this.isOwned(targetId)) {
       const found = await this.browser
         .send('Target.getTargetInfo', { targetId })
-        .catch(ignoreLostTarget);
+        .catch(ignoreUnanswered);
       if (found) this.notice(found.targetInfo);
     }
     const owner = this.ownerOf(targetId);

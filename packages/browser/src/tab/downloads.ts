@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
-import type { Gatekeeper } from './gatekeeper.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
+import type { RequestGuard } from './request-guard.ts';
 import type { Signals } from './signals.ts';
 
 export interface Download {
@@ -24,7 +24,7 @@ export class Downloads {
 
   constructor(
     browser: Session,
-    run: { gatekeeper: Gatekeeper; signals: Signals; hasFrame: (id: string) => boolean },
+    run: { guard: RequestGuard; signals: Signals; hasFrame: (id: string) => boolean },
   ) {
     const begin = ({
       frameId,
@@ -34,9 +34,9 @@ export class Downloads {
     }: Protocol.Browser.DownloadWillBeginEvent): void => {
       if (!run.hasFrame(frameId)) return;
       const download: Download = { name, url, state: 'inProgress' };
-      const allowed = run.gatekeeper.mayDownload(url, name).then(async (yes) => {
+      const allowed = run.guard.mayDownload(url, name).then(async (yes) => {
         if (yes) this.all.push(download);
-        else await browser.send('Browser.cancelDownload', { guid }).catch(ignoreLostTarget);
+        else await browser.send('Browser.cancelDownload', { guid }).catch(ignoreUnanswered);
         run.signals.notify();
         return yes;
       });

@@ -1,6 +1,6 @@
 // The files that go into and out of a tab, downloads aside.
 import { ChaperoneError } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { FileChooser, Tab } from './tab.ts';
 
 const LARGEST_PDF = 50 * 1024 * 1024;
@@ -10,7 +10,7 @@ const SLOW = { ms: 60_000 };
 export async function pdfShown(tab: Tab): Promise<Uint8Array | undefined> {
   const world = await tab.frames.main.world();
   if (!(await world.call('overview')).isPdf) return undefined;
-  const base64 = await world.call('ownBytes', LARGEST_PDF).catch(ignoreLostTarget);
+  const base64 = await world.call('ownBytes', LARGEST_PDF).catch(ignoreUnanswered);
   if (base64) return new Uint8Array(Buffer.from(base64, 'base64'));
   throw new ChaperoneError(
     'failed',

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, ProtocolError, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, ProtocolError, type Session } from '../cdp/connection.ts';
 import { World } from './world.ts';
 
 export class Frame {
@@ -98,7 +98,7 @@ export class Frames {
   /** Tells a frame's script which of its elements holds which frame. Returns those frames. */
   async introduceChildren(parent: Frame): Promise<Frame[]> {
     const children = this.childrenOf(parent);
-    await Promise.all(children.map((child) => child.owner(parent).catch(ignoreLostTarget)));
+    await Promise.all(children.map((child) => child.owner(parent).catch(ignoreUnanswered)));
     return children;
   }
 

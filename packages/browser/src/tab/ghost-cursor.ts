@@ -1,6 +1,6 @@
 import { delay, type Point, type Rect } from '@chaperone/core';
 import { quadOf } from '../capture/placement.ts';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from './tab.ts';
 
 const ACCENT = { r: 11, g: 111, b: 98 };
@@ -45,7 +45,7 @@ export async function whilePointingAt(
         color: { ...ACCENT, a: share < 1 ? 1 : 0.2 },
         outlineColor: share < 1 ? { r: 255, g: 255, b: 255 } : ACCENT,
       })
-      .catch(ignoreLostTarget);
+      .catch(ignoreUnanswered);
   }
 
   async function glide(scale: number): Promise<void> {
@@ -60,9 +60,9 @@ export async function whilePointingAt(
 
   try {
     const [scale = 1] = await Promise.all([
-      overlayScaleOf(tab).catch(ignoreLostTarget),
-      session.send('DOM.enable').catch(ignoreLostTarget),
-      session.send('Overlay.enable').catch(ignoreLostTarget),
+      overlayScaleOf(tab).catch(ignoreUnanswered),
+      session.send('DOM.enable').catch(ignoreUnanswered),
+      session.send('Overlay.enable').catch(ignoreUnanswered),
     ]);
     await drawAt(0, scale);
     gliding = glide(scale);

@@ -1,7 +1,7 @@
 // What DevTools shows of a page, and the page itself does not.
 import { ChaperoneError } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from './tab.ts';
 
 const MOST_PROPERTIES = 30;
@@ -44,7 +44,7 @@ export async function consoleMessages(tab: Tab): Promise<{ level: string; text: 
     return await Promise.all(described);
   } finally {
     for (const stop of stops) stop();
-    await session.send('Runtime.disable').catch(ignoreLostTarget);
+    await session.send('Runtime.disable').catch(ignoreUnanswered);
     // Disabling drops every handle, ours included.
     for (const frame of tab.frames.all()) frame.forgetWorld();
   }

@@ -1,5 +1,5 @@
 import { ChaperoneError } from '@chaperone/core';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from './tab.ts';
 
 // The real limit is in `Tab.arrived`, which does not count the time that the person takes.
@@ -8,7 +8,7 @@ const NO_LIMIT = { ms: 24 * 60 * 60_000 };
 /** A script in an endless loop would keep the next page waiting too. */
 async function freeToLeave(tab: Tab): Promise<void> {
   if (tab.unresponsive)
-    await tab.session.send('Runtime.terminateExecution').catch(ignoreLostTarget);
+    await tab.session.send('Runtime.terminateExecution').catch(ignoreUnanswered);
   if (tab.dialog) await answerDialog(tab, false);
 }
 
@@ -36,7 +36,7 @@ export async function goInHistory(tab: Tab, step: -1 | 1): Promise<void> {
       `There is no page to go ${step < 0 ? 'back' : 'forward'} to.`,
     );
   }
-  const blocked = tab.gatekeeper.guard.blockedBecause(entry.url);
+  const blocked = tab.guard.policy.blockedBecause(entry.url);
   if (blocked) throw new ChaperoneError('refused', blocked);
   await freeToLeave(tab);
   await tab.signals.unless(

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from './tab.ts';
 import type { RecordedRequest } from './traffic.ts';
 
@@ -9,7 +9,7 @@ export async function responseBody({
 }: RecordedRequest): Promise<string | undefined> {
   const answer = await session
     .send('Network.getResponseBody', { requestId })
-    .catch(ignoreLostTarget);
+    .catch(ignoreUnanswered);
   const bytes = answer && Buffer.from(answer.body, answer.base64Encoded ? 'base64' : 'utf8');
   return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { FrameViewer, LiveFrame, Size } from '@chaperone/core';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
 
 // Chrome paints no frames for a hidden tab unless a screencast is running, however small.
 const KEEP_AWAKE = { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16 } as const;
@@ -70,7 +70,7 @@ export class Screencast {
     const { viewer } = this;
     clearTimeout(this.quiet);
     if (!viewer) return;
-    const ask = (): void => void this.restart(viewer).catch(ignoreLostTarget);
+    const ask = (): void => void this.restart(viewer).catch(ignoreUnanswered);
     this.quiet = setTimeout(ask, QUIET_MS).unref();
   }
 
@@ -83,7 +83,7 @@ export class Screencast {
 
   private acknowledge(sessionId: number): void {
     const send = (): void =>
-      void this.session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreLostTarget);
+      void this.session.send('Page.screencastFrameAck', { sessionId }).catch(ignoreUnanswered);
     if (!this.viewer) return send();
     const now = performance.now();
     this.acknowledgeAt = Math.max(now, this.acknowledgeAt + FRAME_MS);

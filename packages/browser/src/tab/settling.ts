@@ -1,5 +1,5 @@
 import { forgetShot } from '../capture/shots.ts';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Frame } from './frames.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
@@ -28,7 +28,7 @@ async function inWorld<T>(
   use: (world: World) => Promise<T>,
 ): Promise<T | undefined> {
   if (tab.interrupted || tab.unresponsive) return undefined;
-  return tab.signals.unless(() => tab.interrupted, frame.world().then(use).catch(ignoreLostTarget));
+  return tab.signals.unless(() => tab.interrupted, frame.world().then(use).catch(ignoreUnanswered));
 }
 
 async function untilLoaded(tab: Tab, signal: AbortSignal | undefined): Promise<void> {
@@ -67,12 +67,12 @@ export async function actAndSettle(
   try {
     await act();
     const elsewhere = (): boolean =>
-      tabs.adopting || tabs.gatekeeper.asking || first.traffic.isBusySince(startedAt);
+      tabs.adopting || tabs.guard.asking || first.traffic.isBusySince(startedAt);
     const waits = watched.map((frame, index) => quiet(first, frame, index === 0 ? patienceMs : 0));
     changed = (await tabs.signals.unless(elsewhere, Promise.all(waits)))?.some(Boolean) ?? false;
 
     for (let round = 0; round < ROUNDS; round++) {
-      await tabs.signals.until(() => !tabs.gatekeeper.asking && !tabs.adopting, { signal });
+      await tabs.signals.until(() => !tabs.guard.asking && !tabs.adopting, { signal });
       const tab: Tab = tabs.current ?? first;
       if (tab.ended && tab !== first) continue;
       await tab.arrived(signal).catch((error: unknown) => {
@@ -96,7 +96,7 @@ export async function actAndSettle(
         changed;
       if (!idle) break;
     }
-    await tabs.signals.until(() => !tabs.gatekeeper.asking, { signal });
+    await tabs.signals.until(() => !tabs.guard.asking, { signal });
     return changed;
   } finally {
     for (const [tab, frame] of [

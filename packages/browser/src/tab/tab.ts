@@ -1,8 +1,8 @@
 import { ChaperoneError } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreLostTarget, ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import { Frames } from './frames.ts';
-import type { Gatekeeper } from './gatekeeper.ts';
+import type { RequestGuard } from './request-guard.ts';
 import type { Refs } from './refs.ts';
 import { Screencast } from './screencast.ts';
 import type { Signals } from './signals.ts';
@@ -36,7 +36,7 @@ export interface FileChooser {
 export interface TabSurroundings {
   signals: Signals;
   refs: Refs;
-  gatekeeper: Gatekeeper;
+  guard: RequestGuard;
 }
 
 export interface TabIdentity {
@@ -61,7 +61,7 @@ export class Tab {
   readonly screencast: Screencast;
   readonly signals: Signals;
   readonly refs: Refs;
-  readonly gatekeeper: Gatekeeper;
+  readonly guard: RequestGuard;
   dialog: Dialog | undefined;
   chooser: FileChooser | undefined;
   /** Why the tab is gone, once it is. */
@@ -73,12 +73,12 @@ export class Tab {
   readonly onFrameSession = new Set<(session: Session) => void>();
   private pendingLoader: string | undefined;
 
-  constructor(identity: TabIdentity, { signals, refs, gatekeeper }: TabSurroundings) {
+  constructor(identity: TabIdentity, { signals, refs, guard }: TabSurroundings) {
     this.identity = identity;
     this.session = identity.session;
     this.signals = signals;
     this.refs = refs;
-    this.gatekeeper = gatekeeper;
+    this.guard = guard;
     this.frames = new Frames(identity.targetId, this.session);
     this.traffic = new Traffic(signals);
     this.screencast = new Screencast(this.session);
@@ -122,18 +122,18 @@ export class Tab {
 
   /** Waits out a question to the person and a page that is on its way. A dialog ends the wait too. */
   async arrived(signal?: AbortSignal): Promise<void> {
-    const { gatekeeper } = this;
+    const { guard } = this;
     const over = (): boolean =>
       !this.navigating || this.dialog !== undefined || this.ended !== undefined;
     do {
-      await this.signals.until(() => !gatekeeper.asking || this.ended !== undefined, { signal });
+      await this.signals.until(() => !guard.asking || this.ended !== undefined, { signal });
       if (
-        !(await this.signals.until(() => over() || gatekeeper.asking, {
+        !(await this.signals.until(() => over() || guard.asking, {
           ms: NAVIGATION_MS,
           signal,
         }))
       ) {
-        await this.session.send('Page.stopLoading').catch(ignoreLostTarget);
+        await this.session.send('Page.stopLoading').catch(ignoreUnanswered);
         this.pendingLoader = undefined;
         throw new ChaperoneError(
           'timeout',
@@ -153,7 +153,7 @@ export class Tab {
         `The page has its ${this.dialog.type} dialog open. Answer it with the dialog tool first.`,
       );
     }
-    await this.gatekeeper.checkShown(this);
+    await this.guard.checkShown(this);
   }
 
   sessions(): Session[] {
@@ -171,7 +171,7 @@ export class Tab {
   /** Sets up the tab's own session, or that of a frame in another process. */
   private async prepare(session: Session): Promise<void> {
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
-      void this.welcome(session, session.child(sessionId), targetInfo.type).catch(ignoreLostTarget);
+      void this.welcome(session, session.child(sessionId), targetInfo.type).catch(ignoreUnanswered);
     });
     session.on('Page.fileChooserOpened', ({ backendNodeId, frameId, mode }) => {
       this.chooser = { session, backendNodeId, frameId, multiple: mode === 'selectMultiple' };
@@ -180,14 +180,14 @@ export class Tab {
     await Promise.all([
       this.frames.follow(session),
       this.traffic.follow(session),
-      this.gatekeeper.follow(this, session),
+      this.guard.follow(this, session),
       // From a document's first moment, to see a password field before an eye button reveals it.
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: WORLD_SCRIPT,
         worldName: WORLD_NAME,
       }),
       session.send('Page.setInterceptFileChooserDialog', {
-        enabled: !this.gatekeeper.personInControl,
+        enabled: !this.guard.personInControl,
       }),
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       session.send('Target.setAutoAttach', {

@@ -1,15 +1,15 @@
 import { ChaperoneError, type FrameViewer } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreLostTarget, ignoreUnanswered } from '../cdp/connection.ts';
 import type { Profiles } from '../profiles.ts';
 import type { BrowserWatch, TabOwner } from './browser-watch.ts';
 import { Downloads } from './downloads.ts';
-import { Gatekeeper, type TabGuard } from './gatekeeper.ts';
+import { RequestGuard, type TabPolicy } from './request-guard.ts';
 import { Refs } from './refs.ts';
 import { Signals } from './signals.ts';
 import { LOST_CHROME, Tab, TabGoneError } from './tab.ts';
 
-export type { TabGuard };
+export type { TabPolicy };
 
 const MOST_TABS = 20;
 
@@ -17,7 +17,7 @@ const MOST_TABS = 20;
 export class Tabs implements TabOwner {
   readonly signals = new Signals();
   readonly refs = new Refs();
-  readonly gatekeeper: Gatekeeper;
+  readonly guard: RequestGuard;
   readonly downloads: Downloads;
   private readonly watch: BrowserWatch;
   private readonly profiles: Profiles;
@@ -30,14 +30,14 @@ export class Tabs implements TabOwner {
   private count = 0;
   private frameViewer: FrameViewer | undefined;
 
-  constructor(watch: BrowserWatch, guard: TabGuard, profiles: Profiles) {
+  constructor(watch: BrowserWatch, policy: TabPolicy, profiles: Profiles) {
     this.watch = watch;
     this.profiles = profiles;
-    this.gatekeeper = new Gatekeeper(guard, this.signals);
+    this.guard = new RequestGuard(policy, this.signals);
     const hasFrame = (id: string): boolean =>
       this.owns(id) || this.tabs.some((tab) => tab.frames.get(id));
     this.downloads = new Downloads(watch.browser, {
-      gatekeeper: this.gatekeeper,
+      guard: this.guard,
       signals: this.signals,
       hasFrame,
     });
@@ -96,7 +96,7 @@ export class Tabs implements TabOwner {
       this.list().length < MOST_TABS
         ? this.attach(targetId, opener, false)
         : this.discard(targetId);
-    void adopted.catch(ignoreLostTarget).finally(() => {
+    void adopted.catch(ignoreUnanswered).finally(() => {
       this.starting.delete(targetId);
       this.signals.notify();
     });
@@ -106,7 +106,7 @@ export class Tabs implements TabOwner {
     const targetId = paused.frameId;
     const shown = this.tabs.find(({ identity }) => identity.targetId === targetId)?.url;
     const from = shown?.startsWith('http') ? shown : this.owned.get(targetId)?.url;
-    const allowed = await this.gatekeeper.judge(this.watch.browser, paused, {
+    const allowed = await this.guard.judge(this.watch.browser, paused, {
       topLevel: true,
       from,
     });
@@ -119,19 +119,19 @@ export class Tabs implements TabOwner {
     const before = this.inUse;
     this.inUse = tab;
     if (this.frameViewer && before !== tab) {
-      void before?.screencast.run().catch(ignoreLostTarget);
-      void tab?.screencast.run(this.frameViewer).catch(ignoreLostTarget);
+      void before?.screencast.run().catch(ignoreUnanswered);
+      void tab?.screencast.run(this.frameViewer).catch(ignoreUnanswered);
     }
     this.signals.notify();
   }
 
   streamFrames(viewer: FrameViewer | undefined): void {
     this.frameViewer = viewer;
-    void this.inUse?.screencast.run(viewer).catch(ignoreLostTarget);
+    void this.inUse?.screencast.run(viewer).catch(ignoreUnanswered);
   }
 
   async setPersonInControl(inControl: boolean): Promise<void> {
-    this.gatekeeper.personInControl = inControl;
+    this.guard.personInControl = inControl;
     await Promise.all(this.list().map((tab) => tab.interceptFileChoosers(!inControl)));
   }
 
@@ -188,7 +188,7 @@ export class Tabs implements TabOwner {
     // A pop-up's set-up is held back for as long as its first request waits on the person.
     await tab.start().catch(async (error: unknown) => {
       if (!opener) throw error;
-      await this.signals.until(() => !this.gatekeeper.asking, {});
+      await this.signals.until(() => !this.guard.asking, {});
       await tab.resume();
     });
     if (!tab.ended) this.switchTo(tab);

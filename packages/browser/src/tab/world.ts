@@ -1,6 +1,6 @@
 import { ChaperoneError } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import type * as entry from '../page/entry.ts';
 import entryScript from '../page/entry.ts?page-script';
 
@@ -132,7 +132,7 @@ export class World {
   releaseHandles(): void {
     void this.session
       .send('Runtime.releaseObjectGroup', { objectGroup: TEMPORARY })
-      .catch(ignoreLostTarget);
+      .catch(ignoreUnanswered);
   }
 
   private async invoke(

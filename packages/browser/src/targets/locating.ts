@@ -1,5 +1,5 @@
 import { surveyFully } from '../capture/inspection.ts';
-import { ignoreLostTarget } from '../cdp/connection.ts';
+import { ignoreUnanswered } from '../cdp/connection.ts';
 import { PageElement } from '../input/element.ts';
 import type { Fit, Target } from '../page/targets/target.ts';
 import type { Frame } from '../tab/frames.ts';
@@ -19,12 +19,12 @@ async function askFrames<Answer>(
     await surveyFully(world, 'document', false).finally(() => world.releaseHandles());
     return ask(world);
   };
-  const { guard } = tab.gatekeeper;
-  const readable = tab.frames.all().filter(({ sourceUrl }) => !guard.blockedBecause(sourceUrl));
+  const { policy } = tab.guard;
+  const readable = tab.frames.all().filter(({ sourceUrl }) => !policy.blockedBecause(sourceUrl));
   return Promise.all(
     readable.map(async (frame) => ({
       frame,
-      answer: await (frame.parent ? inFrame(frame).catch(ignoreLostTarget) : inFrame(frame)),
+      answer: await (frame.parent ? inFrame(frame).catch(ignoreUnanswered) : inFrame(frame)),
     })),
   );
 }

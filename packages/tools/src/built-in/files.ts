@@ -64,15 +64,15 @@ export const download = defineTool({
   async run(call, { ref }) {
     const { signal } = call;
     const element = await call.element(ref);
-    const { downloads, signals, gatekeeper } = await call.tabs();
+    const { downloads, signals, guard } = await call.tabs();
     const index = downloads.all.length;
     const { report } = await clickElement(call, element, { verb: 'Download' });
-    await signals.until(() => downloads.all.length > index || gatekeeper.asking, {
+    await signals.until(() => downloads.all.length > index || guard.asking, {
       ms: START_MS,
       signal,
     });
-    await signals.until(() => !gatekeeper.asking, { signal });
-    const [refusal] = gatekeeper.takeRefusals();
+    await signals.until(() => !guard.asking, { signal });
+    const [refusal] = guard.takeRefusals();
     if (refusal) throw refusal;
     await signals.until(() => downloads.all.length > index, { ms: 500, signal });
     const started = downloads.all[index];

@@ -1,4 +1,4 @@
-import { ignoreLostTarget, type Call, type RecordedStep, type Tool } from '@chaperone/tools';
+import { ignoreUnanswered, type Call, type RecordedStep, type Tool } from '@chaperone/tools';
 import { refsToTargets } from './targeted-tools.ts';
 
 async function recordedStepOf(
@@ -24,7 +24,7 @@ export function leavingTrail(tool: Tool, trail: RecordedStep[]): Tool {
     ...tool,
     async run(call, input) {
       // Beforehand, because the action may take its element away. A stale ref is the tool's to report.
-      const step = await recordedStepOf(call, tool.name, input).catch(ignoreLostTarget);
+      const step = await recordedStepOf(call, tool.name, input).catch(ignoreUnanswered);
       const output = await tool.run(call, input);
       if (step) trail.push(step);
       return output;

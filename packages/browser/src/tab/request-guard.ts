@@ -1,10 +1,10 @@
 import { ChaperoneError, faultOf, messageOf, type Permissions } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, type Session } from '../cdp/connection.ts';
+import { ignoreLostTarget, ignoreUnanswered, type Session } from '../cdp/connection.ts';
 import type { Signals } from './signals.ts';
 import type { Tab } from './tab.ts';
 
-export type TabGuard = Omit<Permissions, 'authorise'>;
+export type TabPolicy = Omit<Permissions, 'authorise'>;
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
 const SHOWN_IN_A_TAB =
@@ -42,8 +42,8 @@ function downloadName({
 }
 
 /** Holds each of a run's requests until the guard has let it go. */
-export class Gatekeeper {
-  readonly guard: TabGuard;
+export class RequestGuard {
+  readonly policy: TabPolicy;
   /** While the person has the tab, they go where they like. What they leave on screen is checked later. */
   personInControl = false;
   private readonly signals: Signals;
@@ -52,8 +52,8 @@ export class Gatekeeper {
   private readonly clearedPages = new WeakMap<Tab, string>();
   private questions = 0;
 
-  constructor(guard: TabGuard, signals: Signals) {
-    this.guard = guard;
+  constructor(policy: TabPolicy, signals: Signals) {
+    this.policy = policy;
     this.signals = signals;
   }
 
@@ -76,12 +76,12 @@ export class Gatekeeper {
       if (handledAbove) release(session, paused);
       else void this.judge(session, paused, { topLevel: false, from });
     });
-    const blocked = this.guard
+    const blocked = this.policy
       .blockedHosts()
       .map((host) => ({ urlPattern: `*://*${host.replace(/^\*\./, '')}*` }));
     // Fetch does not see sockets, so those are made to find no network.
     const offline = { latency: 0, downloadThroughput: -1, uploadThroughput: -1, offline: true };
-    const sockets = this.guard
+    const sockets = this.policy
       .blockedHosts()
       .map((host) => ({ urlPattern: `ws{s}?://${host}:*/*`, ...offline }));
     await Promise.all([
@@ -105,7 +105,7 @@ export class Gatekeeper {
     const isDocument = resourceType === 'Document';
     let allowed = true;
     if (!isDocument) {
-      allowed = this.guard.blockedBecause(request.url) === undefined;
+      allowed = this.policy.blockedBecause(request.url) === undefined;
     } else if (isResponse) {
       const name = downloadName(paused);
       if (name) allowed = await this.mayDownload(request.url, name);
@@ -114,7 +114,7 @@ export class Gatekeeper {
     } else {
       const url = request.url + (request.urlFragment ?? '');
       const navigation = { url, method: request.method, body: bodyOf(request), ...where };
-      allowed = await this.decide(() => this.guard.checkNavigation(navigation), where.topLevel);
+      allowed = await this.decide(() => this.policy.checkNavigation(navigation), where.topLevel);
     }
     // An aborted navigation leaves the tab on its page, where any other failure shows an error page.
     const errorReason = where.topLevel ? 'Aborted' : 'BlockedByClient';
@@ -124,14 +124,14 @@ export class Gatekeeper {
           interceptResponse: isDocument && !isResponse,
         })
       : session.send('Fetch.failRequest', { requestId, errorReason });
-    await answered.catch(ignoreLostTarget);
+    await answered.catch(ignoreUnanswered);
     return allowed;
   }
 
   async mayDownload(url: string, name: string): Promise<boolean> {
     return (
       this.clearedDownloads.delete(url) ||
-      this.decide(() => this.guard.checkDownload(url, name), true)
+      this.decide(() => this.policy.checkDownload(url, name), true)
     );
   }
 
@@ -139,13 +139,13 @@ export class Gatekeeper {
   async checkShown(tab: Tab): Promise<void> {
     const url = withoutFragment(tab.url);
     if (url === 'about:blank') return;
-    const blocked = this.guard.blockedBecause(url);
+    const blocked = this.policy.blockedBecause(url);
     if (blocked) throw new ChaperoneError('refused', `${blocked} Go back, or navigate elsewhere.`);
     const origin = new URL(url).origin + new URL(url).protocol;
     if (this.clearedPages.get(tab) === origin) return;
     // Only the site is in question here: whatever the address holds has already been sent.
     const site = url.startsWith('http') ? `${new URL(url).origin}/` : url;
-    await this.guard.checkNavigation({ url: site, method: 'GET', topLevel: true });
+    await this.policy.checkNavigation({ url: site, method: 'GET', topLevel: true });
     this.clearedPages.set(tab, origin);
   }
 
@@ -168,5 +168,5 @@ export class Gatekeeper {
 }
 
 export function release(session: Session, { requestId }: Paused): void {
-  void session.send('Fetch.continueRequest', { requestId }).catch(ignoreLostTarget);
+  void session.send('Fetch.continueRequest', { requestId }).catch(ignoreUnanswered);
 }
