@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { watch } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -55,20 +55,31 @@ test('add, list and remove, with two writers at once', async () => {
 test('a kill in the middle of a save loses nothing, and leaves no lock in the way', async () => {
   await vault(withPassphrase, adding('First'));
   const writer = startCommand(home, ['vault', ...adding('Second')], withPassphrase);
-  const watcher = watch(home, (_, name) => name?.endsWith('.draft') && writer.kill('SIGKILL'));
+  const watcher = watch(
+    home,
+    (_, name) => /\.json\.\d+$/.test(name ?? '') && writer.kill('SIGKILL'),
+  );
   writer.stdin.end(PASSWORD);
   await finished(writer);
   watcher.close();
   expect(await vault(withPassphrase, adding('Third'))).toMatchObject({ code: 0 });
   expect((await vault(withPassphrase, ['list'])).stdout).toMatch(/^First\t[^]*^Third\t/m);
+  expect((await readdir(home)).filter((name) => /\.json\.\d+$/.test(name))).toEqual([]);
 });
 
 describe.runIf(isLinux)('on Linux', () => {
   test('a full disk and a wrong passphrase are named, and change nothing', async () => {
     await vault(withPassphrase, adding('First'));
     const before = await readFile(path.join(home, 'vault.json'));
-    await symlink('/dev/full', path.join(home, 'vault.spare.json.draft'));
-    expect(await vault(withPassphrase, adding('Second'))).toMatchObject(failure(1, /disk is full/));
+    // A limit on the size of files cuts a write short, as a full disk does, if its signal is ignored.
+    const NODE_OPTIONS = "--import=data:text/javascript,process.on('SIGXFSZ',()=>{})";
+    const writer = startCommand(home, ['vault', ...adding('Second')], {
+      ...withPassphrase,
+      NODE_OPTIONS,
+    });
+    execFileSync('prlimit', [`--pid=${writer.pid}`, '--fsize=200']);
+    writer.stdin.end(PASSWORD);
+    expect(await finished(writer)).toMatchObject(failure(1, /disk is full/));
     await writeFile(withPassphrase.CHAPERONE_PASSPHRASE_FILE!, 'another passphrase');
     expect(await vault(withPassphrase, adding('Second'))).toMatchObject(failure(2, /is wrong/));
     expect(await readFile(path.join(home, 'vault.json'))).toEqual(before);

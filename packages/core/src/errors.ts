@@ -1,14 +1,23 @@
 /** Why something did not happen. Exit codes, run statuses and retries all derive from it. */
 export type Fault = 'bad-input' | 'failed' | 'timeout' | 'refused' | 'needs-person' | 'stopped';
 
+/** Failures that a caller tells apart, to try again or to offer a repair. */
+export type FaultDetail = 'stale-ref' | 'lost-target';
+
 /** An expected failure. Its message names the cause and the next step. */
 export class ChaperoneError extends Error {
   readonly fault: Fault;
+  readonly detail: FaultDetail | undefined;
 
-  constructor(fault: Fault, message: string, options?: ErrorOptions) {
+  constructor(
+    fault: Fault,
+    message: string,
+    options?: ErrorOptions & { detail?: FaultDetail | undefined },
+  ) {
     super(message, options);
     this.name = 'ChaperoneError';
     this.fault = fault;
+    this.detail = options?.detail;
   }
 }
 

@@ -15,7 +15,7 @@ export * from './masking.ts';
 export * from './perceiver.ts';
 export * from './person.ts';
 export * from './protocol/index.ts';
-export * from './recent.ts';
+export * from './rpc.ts';
 export * from './settings.ts';
 export * from './turns.ts';
 export * from './watching.ts';

@@ -1,11 +1,11 @@
 import {
   ChaperoneError,
-  Recent,
   type Finding,
   type Kind,
   type Passage,
   type Perceiver,
 } from '@chaperone/core';
+import { LRUCache } from 'lru-cache';
 
 // Several long documents' worth.
 const REMEMBERED_CHARACTERS = 4_000_000;
@@ -13,7 +13,7 @@ const REMEMBERED_CHARACTERS = 4_000_000;
 /** Detects on each distinct passage once, since most of a page is the same from look to look. */
 export class DetectionCache {
   readonly #perceiver: Pick<Perceiver, 'findInText'>;
-  readonly #findings = new Recent<Finding[]>(REMEMBERED_CHARACTERS);
+  readonly #findings = new LRUCache<string, Finding[]>({ maxSize: REMEMBERED_CHARACTERS });
 
   constructor(perceiver: Pick<Perceiver, 'findInText'>) {
     this.#perceiver = perceiver;
@@ -37,7 +37,7 @@ export class DetectionCache {
           throw new ChaperoneError('failed', 'Some text was not scanned, so none is shown. Retry.');
         }
         answers.set(key, findings);
-        this.#findings.set(key, findings, key.length);
+        this.#findings.set(key, findings, { size: key.length });
       }
     }
     return keys.map((key) => answers.get(key) ?? []);

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { markSafe, Recent, type Safe, type Screenshot } from '@chaperone/core';
+import { markSafe, type Safe, type Screenshot } from '@chaperone/core';
+import { LRUCache } from 'lru-cache';
 
 // Far more than any request carries, and small enough to hold for the life of the process.
 const REMEMBERED_IMAGES = 4096;
-const sealed = new Recent<true>(REMEMBERED_IMAGES);
+const sealed = new LRUCache<string, true>({ max: REMEMBERED_IMAGES });
 
 function fingerprint(base64: string): string {
   return createHash('sha256').update(base64).digest('base64');

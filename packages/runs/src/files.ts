@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { ChaperoneError, decodeText, hasCode, messageOf } from '@chaperone/core';
+import writeFileAtomic from 'write-file-atomic';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -15,19 +15,12 @@ export function cannotWrite(file: string, error: unknown): ChaperoneError {
 
 /** After a crash the file holds either what it held before or all of `content`. */
 export async function writeAtomically(file: string, content: string | Uint8Array): Promise<void> {
-  const draft = `${file}.${randomBytes(6).toString('hex')}.tmp`;
   try {
     await mkdir(path.dirname(file), { recursive: true, mode: PRIVATE_FOLDER });
-    const handle = await open(draft, 'wx', PRIVATE_FILE);
-    try {
-      await handle.writeFile(content);
-      await handle.sync();
-      await handle.close();
-      await rename(draft, file);
-    } finally {
-      await handle.close();
-      await rm(draft, { force: true });
-    }
+    // The library writes once and would take a short write, on a full disk, for a whole one.
+    const tmpfileCreated = (draft: string): Promise<void> => writeFile(draft, content);
+    // oxlint-disable-next-line typescript/no-misused-promises -- it is awaited, whatever its types say
+    await writeFileAtomic(file, '', { mode: PRIVATE_FILE, tmpfileCreated });
   } catch (error) {
     throw cannotWrite(file, error);
   }

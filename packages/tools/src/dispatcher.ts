@@ -97,7 +97,7 @@ async function failure(error: unknown, call: Call): Promise<Omit<ToolResult, 'pa
     () =>
       safe`Masking is not working just now, so nothing can be shown. The step may have happened: look again.`,
   );
-  return { text, fault, fatal };
+  return { text, fault, fatal, detail: error instanceof ChaperoneError ? error.detail : undefined };
 }
 
 function pageIdentity({ workspace }: SessionParts): string {

@@ -1,5 +1,13 @@
 import type { RecordedStep } from '@chaperone/browser';
-import type { Fault, FrameViewer, Look, Manifest, Safe, Screenshot } from '@chaperone/core';
+import type {
+  Fault,
+  FaultDetail,
+  FrameViewer,
+  Look,
+  Manifest,
+  Safe,
+  Screenshot,
+} from '@chaperone/core';
 
 /** A tool as a model, an MCP client or a settings screen sees it. */
 export interface ToolListing {
@@ -20,6 +28,7 @@ export interface ToolResult {
   screenshot?: Safe<Screenshot>;
   /** Set when the call was refused or failed. */
   fault?: Fault;
+  detail?: FaultDetail | undefined;
   /** The tab shows another document or a dialog, so calls planned before this one are void. */
   pageReplaced: boolean;
   /** Nothing more can be done in this session: its tab or Chrome is gone. */

@@ -1,12 +1,14 @@
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
+import writeFileAtomic from 'write-file-atomic';
 import { ChaperoneError, hasCode, messageOf } from '@chaperone/core';
 import { parseEnvelope, type Envelope } from './envelope.ts';
 import { VaultUnavailable } from './unavailable.ts';
 
 // A writer that was killed leaves its lock behind. It is taken over once it is this old.
 const STALE_LOCK_MS = 5000;
+const DRAFT = /^vault(?:\.spare)?\.json\.\d+$/;
 const WAITING = { retries: 200, minTimeout: 20, maxTimeout: 150, randomize: true };
 
 function couldNotWrite(file: string, error: unknown): ChaperoneError {
@@ -23,24 +25,26 @@ async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Gives every file the text. None is replaced until all the new ones are on the disk. */
+/** Replaces the last file last, once its draft has been written and the others are in place. */
+async function replaceAll(files: string[], text: string): Promise<void> {
+  const last = files.at(-1);
+  if (last === undefined) return;
+  await writeFileAtomic(last, '', {
+    mode: 0o600,
+    // oxlint-disable-next-line typescript/no-misused-promises -- it is awaited, whatever its types say
+    async tmpfileCreated(draft) {
+      // The library writes once and would take a short write, on a full disk, for a whole one.
+      await writeFile(draft, text);
+      await replaceAll(files.slice(0, -1), text);
+    },
+  });
+}
+
+/** Gives every file the text. None is replaced until all the new ones have been written. */
 export async function writeWhole(files: [string, ...string[]], text: string): Promise<void> {
-  const draftOf = (file: string): string => `${file}.draft`;
-  try {
-    for (const file of files) {
-      const handle = await open(draftOf(file), 'w', 0o600);
-      try {
-        await handle.writeFile(text);
-        await handle.sync();
-      } finally {
-        await handle.close();
-      }
-    }
-    for (const file of files) await rename(draftOf(file), file);
-  } catch (error) {
-    await Promise.allSettled(files.map((file) => rm(draftOf(file), { force: true })));
+  await replaceAll(files, text).catch((error: unknown) => {
     throw couldNotWrite(files[0], error);
-  }
+  });
   await syncFolder(path.dirname(files[0]));
 }
 
@@ -97,8 +101,12 @@ export class VaultFile {
     return [this.path, this.#spare].some((own) => path.relative(own, file) === '');
   }
 
-  write(text: string): Promise<void> {
-    return writeWhole([this.path, this.#spare], text);
+  async write(text: string): Promise<void> {
+    // A writer that was killed leaves a draft, which would keep entries after they are removed.
+    const folder = path.dirname(this.path);
+    const drafts = (await readdir(folder)).filter((name) => DRAFT.test(name));
+    await Promise.all(drafts.map((name) => rm(path.join(folder, name), { force: true })));
+    await writeWhole([this.path, this.#spare], text);
   }
 
   /** Runs `work` while no other process writes. */

@@ -13,6 +13,7 @@ export function staleRef(ref: string): ChaperoneError {
   return new ChaperoneError(
     'failed',
     `${ref} is stale: that element is no longer on the page. Take a new snapshot.`,
+    { detail: 'stale-ref' },
   );
 }
 

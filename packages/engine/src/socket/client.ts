@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import {
   ChaperoneError,
+  connectRpc,
   hasCode,
   withDeadline,
   type CommandResult,
@@ -10,14 +11,23 @@ import {
   type RunOptions,
 } from '@chaperone/core';
 import { readTextIfPresent } from '@chaperone/runs/files';
-import { SocketAddress, addressFileOf, readLines, writeLine, type ServerLine } from './protocol.ts';
+import {
+  SocketAddress,
+  addressFileOf,
+  readLines,
+  writeLine,
+  channelOn,
+  PROTOCOL,
+  type AppFunctions,
+  type GuestFunctions,
+} from './protocol.ts';
 
 const GREETING_MS = 10_000;
 
 const appGone = (): ChaperoneError =>
   new ChaperoneError(
     'failed',
-    'The Chaperone app closed the connection. Open it again, or pass --cdp.',
+    'The Chaperone app closed the connection. Open it again, update it to this version, or pass --cdp.',
   );
 
 async function readSocketAddress(
@@ -61,7 +71,7 @@ export async function dialApp(
       resolve();
     });
   });
-  writeLine(socket, { token: app.token, wants, options });
+  writeLine(socket, { token: app.token, wants, protocol: PROTOCOL, options });
   try {
     await withDeadline(greeted, { label: 'Reaching the Chaperone app', ms: GREETING_MS });
   } catch (error) {
@@ -82,30 +92,19 @@ export async function connectToApp(home: string): Promise<AppClient | undefined>
   const socket = await dialApp(home, 'commands');
   if (!socket) return undefined;
   const listeners = new Set<(event: EngineEvent) => void>();
-  const waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
-  let lastId = 0;
+  const guest: GuestFunctions = {
+    event: (event) => listeners.forEach((listener) => listener(event)),
+  };
+  const app = connectRpc<AppFunctions>(channelOn(socket), guest);
   let closing = false;
-
-  readLines(socket, (message) => {
-    const line = message as ServerLine;
-    if ('event' in line) return listeners.forEach((listener) => listener(line.event));
-    const caller = waiting.get(line.id);
-    waiting.delete(line.id);
-    if ('fault' in line) caller?.reject(new ChaperoneError(line.fault, line.message));
-    else caller?.resolve(line.result);
-  });
   const lost = new Promise<never>((_, reject) => {
     socket.once('close', () => closing || reject(appGone()));
   });
 
   return {
     lost,
-    send(name, input) {
-      const id = ++lastId;
-      const result = new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
-      writeLine(socket, { id, name, input });
-      return Promise.race([result as Promise<CommandResult<typeof name>>, lost]);
-    },
+    send: (name, input) =>
+      Promise.race([app.send(name, input) as Promise<CommandResult<typeof name>>, lost]),
     subscribe(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

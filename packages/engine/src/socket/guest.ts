@@ -1,13 +1,12 @@
 import type { Socket } from 'node:net';
 import {
   ChaperoneError,
-  faultOf,
-  messageOf,
+  connectRpc,
   type CommandName,
   type EngineClient,
   type EngineEvent,
 } from '@chaperone/core';
-import { readLines, Request, writeLine } from './protocol.ts';
+import { channelOn, type AppFunctions, type GuestFunctions } from './protocol.ts';
 
 // Nothing here approves, changes a setting, opens the vault or reaches a tab of the person's.
 const STARTING: string[] = ['run.start', 'workflow.run'] satisfies CommandName[];
@@ -38,11 +37,13 @@ export function serveGuest(socket: Socket, engine: EngineClient): void {
   // A run's first events come before the command that started it has returned its id.
   const held: EngineEvent[] = [];
   let starting = 0;
+  const app: AppFunctions = { send: (name, input) => perform(name, input).finally(() => pass()) };
+  const guest = connectRpc<GuestFunctions>(channelOn(socket), app);
 
   function pass(events = starting > 0 ? [] : held.splice(0)): void {
     for (const event of events) {
       const share = shareOf(event, ownRuns);
-      if (share) writeLine(socket, { event: share });
+      if (share) void guest.event.asEvent(share);
     }
   }
 
@@ -74,16 +75,6 @@ export function serveGuest(socket: Socket, engine: EngineClient): void {
     if (event.type === 'chrome.changed') return pass([event]);
     held.push(event);
     pass();
-  });
-  readLines(socket, (message) => {
-    const { id, name, input } = Request.parse(message);
-    void perform(name, input)
-      .then(
-        (result) => writeLine(socket, { id, result }),
-        (error: unknown) =>
-          writeLine(socket, { id, fault: faultOf(error), message: messageOf(error) }),
-      )
-      .then(() => pass());
   });
   socket.once('close', () => {
     unsubscribe();

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import path from 'node:path';
-import { RunOptions, type EngineEvent, type Fault } from '@chaperone/core';
+import { RunOptions, type EngineEvent, type ParentChannel } from '@chaperone/core';
 import { z } from 'zod';
 
 /** Written by the running app, readable by the user alone: where it listens, and the token to present. */
@@ -15,15 +15,20 @@ export const addressFileOf = (home: string): string => path.join(home, 'app.json
 export const Hello = z.object({
   token: z.string(),
   wants: z.enum(['commands', 'mcp']),
+  protocol: z.int().default(1),
   options: RunOptions.default({}),
 });
 
-export const Request = z.object({ id: z.int(), name: z.string(), input: z.unknown() });
+/** Goes up when the messages after the greeting change. MCP connections do not depend on it. */
+export const PROTOCOL = 2;
 
-export type ServerLine =
-  | { id: number; result?: unknown }
-  | { id: number; fault: Fault; message: string }
-  | { event: EngineEvent };
+export interface AppFunctions {
+  send(name: string, input: unknown): Promise<unknown>;
+}
+
+export interface GuestFunctions {
+  event(event: EngineEvent): void;
+}
 
 const LONGEST_LINE = 32 * 1024 * 1024;
 
@@ -48,4 +53,12 @@ export function readLines(socket: Socket, listener: (message: unknown) => void):
   };
   socket.on('data', onData);
   return () => socket.off('data', onData);
+}
+
+export function channelOn(socket: Socket): ParentChannel {
+  return {
+    post: (message) => writeLine(socket, message as object),
+    onMessage: (listener) =>
+      void readLines(socket, (message) => listener(z.looseObject({}).parse(message))),
+  };
 }

@@ -7,7 +7,7 @@ import path from 'node:path';
 import type { EngineClient, RunOptions } from '@chaperone/core';
 import { PRIVATE_FILE, writeAtomically } from '@chaperone/runs/files';
 import { serveGuest } from './guest.ts';
-import { addressFileOf, Hello, readLines, writeLine } from './protocol.ts';
+import { addressFileOf, Hello, PROTOCOL, readLines, writeLine } from './protocol.ts';
 
 interface Host extends EngineClient {
   serveMcp(streams: { input: Socket; output: Socket }, options: RunOptions): Promise<void>;
@@ -35,6 +35,8 @@ export async function listenForGuests(home: string, engine: Host): Promise<() =>
       stop();
       const hello = Hello.parse(message);
       if (!timingSafeEqual(digest(hello.token), digest(token))) throw new Error('Wrong token.');
+      if (hello.wants === 'commands' && hello.protocol !== PROTOCOL)
+        throw new Error('Another version.');
       writeLine(socket, { id: 0 });
       if (hello.wants === 'commands') return serveGuest(socket, engine);
       socket.pause();

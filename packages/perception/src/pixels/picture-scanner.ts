@@ -4,13 +4,13 @@ import {
   faultOf,
   intersect,
   outward,
-  Recent,
   withDeadline,
   type PictureScan,
   type Rect,
   type ScanRequest,
 } from '@chaperone/core';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { LRUCache } from 'lru-cache';
 import { frameOf, type Picture } from './picture.ts';
 
 /** Each says what it found, in the picture's own pixels. */
@@ -56,7 +56,7 @@ function placed({ covers, lines }: PictureScan, { x, y }: Rect): PictureScan {
 /** Runs the detectors over regions of a screenshot, remembering results by their exact pixels. */
 export class PictureScanner {
   readonly #detectors: PictureDetector[];
-  readonly #cache = new Recent<PictureScan>(CACHED_PICTURES);
+  readonly #cache = new LRUCache<string, PictureScan>({ max: CACHED_PICTURES });
   readonly #jobs = new Map<string, Job>();
   readonly #closing = new AbortController();
   #waiting: Job[] = [];

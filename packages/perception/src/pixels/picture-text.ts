@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import {
   faultOf,
   oneAtATime,
-  Recent,
   withDeadline,
   type PictureLine,
   type PictureScan,
   type Rect,
 } from '@chaperone/core';
+import { LRUCache } from 'lru-cache';
 import type { LineDetector } from './line-detector.ts';
 import type { Picture, Shades } from './picture.ts';
 import type { LineReader, ReadWord } from './tesseract.ts';
@@ -59,7 +59,7 @@ function lineOf(words: ReadWord[], bounds: Rect): PictureLine {
 export class PictureText {
   readonly #start: () => Promise<LineReader>;
   /** By line, so that a scrolled or partly redrawn canvas is not read again in full. */
-  readonly #cache = new Recent<ReadWord[]>(CACHED_LINES);
+  readonly #cache = new LRUCache<string, ReadWord[]>({ max: CACHED_LINES });
   #reader: Promise<LineReader> | undefined;
   readonly #inTurn = oneAtATime();
 

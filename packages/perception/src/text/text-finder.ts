@@ -1,12 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import {
-  ChaperoneError,
-  Recent,
-  type Finding,
-  type Kind,
-  type Passage,
-  type Span,
-} from '@chaperone/core';
+import { ChaperoneError, type Finding, type Kind, type Passage, type Span } from '@chaperone/core';
+import { LRUCache } from 'lru-cache';
 import { findByField } from './fields.ts';
 import { type Normalised, normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
@@ -85,7 +79,7 @@ function inPassage({ passage, normalised, text, lead }: Reading, findings: Findi
 }
 
 export class TextFinder {
-  readonly #cache = new Recent<Finding[]>(CACHED_CHARACTERS);
+  readonly #cache = new LRUCache<string, Finding[]>({ maxSize: CACHED_CHARACTERS });
 
   async find(
     passages: Passage[],
@@ -114,7 +108,7 @@ export class TextFinder {
     for (const [at, [key, reading]] of [...fresh].entries()) {
       const findings = inPassage(reading, refined?.[at] ?? reading.findings);
       found.set(key, findings);
-      this.#cache.set(key, findings, key.length + 100);
+      this.#cache.set(key, findings, { size: key.length + 100 });
     }
     return plans.map(({ key, whole }) =>
       whole

@@ -7,7 +7,6 @@ import { extractedNames, type ToolStep } from '../workflow.ts';
 import { Player, StepFailure } from '../running/player.ts';
 import { type Row } from '../reading/rows.ts';
 import { type Variables } from '../templates.ts';
-import { tellsOfLostTarget } from '../steps/target.ts';
 import { workflowApprover } from './approvals.ts';
 import { JobRecord } from './job-record.ts';
 import { JobStage, type RowRecord } from './job-stage.ts';
@@ -178,7 +177,7 @@ export class Job {
     if (!(error instanceof StepFailure))
       return { status, answer, endsJob: this.progress.pause !== undefined };
     const { step, fatal } = error;
-    if (step.kind === 'tool' && step.targetRange && tellsOfLostTarget(error.message)) {
+    if (step.kind === 'tool' && step.targetRange && error.detail === 'lost-target') {
       const page = await this.run.session.readDocument().catch(() => undefined);
       this.breakage = page && { step, problem: answer, page };
     }

@@ -108,7 +108,7 @@ test('after its retries a step aborts, is skipped or is left to the person', asy
 
 test('an element that was drawn anew is found again, unless it had been pressed', async () => {
   const stale = (consequence: string) => () =>
-    ({ fault: 'failed', text: 'It is stale: gone.', script: { consequence } }) as Answer;
+    ({ fault: 'failed', detail: 'stale-ref', text: 'Gone.', script: { consequence } }) as Answer;
   expect(await play('- back', { answer: stale('none') })).toHaveLength(5);
   expect(await play('- back', { answer: stale('pressed') })).toHaveLength(2);
 });

@@ -1,6 +1,5 @@
 import { ChaperoneError, faultOf, messageOf, type Fault } from '@chaperone/core';
 import type { Consequence, Reading, ToolResult } from '@chaperone/tools';
-import { tellsOfRedrawnTarget } from '../steps/target.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { conform, isFields } from '../reading/shapes.ts';
 import { fill, fillAddress, fillList, type Variables } from '../templates.ts';
@@ -31,8 +30,13 @@ export class StepFailure extends ChaperoneError {
   /** The tab or Chrome is gone. */
   readonly fatal: boolean;
 
-  constructor(step: Step, fault: Fault, reason: string, fatal = false) {
-    super(fault, `Line ${step.line}: ${reason}`);
+  constructor(
+    step: Step,
+    fault: Fault,
+    reason: string,
+    { fatal = false, detail }: Pick<ToolResult, 'fatal' | 'detail'> = {},
+  ) {
+    super(fault, `Line ${step.line}: ${reason}`, { detail });
     this.step = step;
     this.fatal = fatal;
   }
@@ -132,16 +136,16 @@ export class Player {
       const result = await (step.tool === 'pause'
         ? stage.pause(input.message as string | undefined, place)
         : stage.call(step.tool, input));
-      const { fault, text, fatal, script } = result;
+      const { fault, detail, text, fatal, script } = result;
       if (!fault) return this.#succeeded(step, input, result);
-      const failure = new StepFailure(step, fault, text, fatal);
+      const failure = new StepFailure(step, fault, text, { fatal, detail });
       if (fatal || fault === 'stopped') throw failure;
       const wasTakenOver = await stage.wasTakenOver();
       // They chose to do this step themselves.
       if (wasTakenOver && fault === 'needs-person') return undefined;
       // A no is an answer, and no `on_error` gets round it.
       if (fault === 'needs-person') throw failure;
-      if (script?.consequence === 'none' && tellsOfRedrawnTarget(text) && redraws-- > 0) continue;
+      if (script?.consequence === 'none' && detail === 'stale-ref' && redraws-- > 0) continue;
       const mayPass = fault === 'failed' || fault === 'timeout';
       if (!wasTakenOver && !(mayPass && retries-- > 0)) return this.#gaveUp(step, place, failure);
       await stage.beforeRetry(step, script?.consequence ?? 'pressed');

@@ -95,7 +95,9 @@ async function ambiguity(
     return `  ${index + 1}. ${role} “${await quote(call, name, url)}”${where}`;
   });
   const heading = `The ${describeTarget(target)} is ambiguous: ${elements.length} elements match. Add near, nth or css to its target.`;
-  return new ChaperoneError('failed', [heading, ...(await Promise.all(listed))].join('\n'));
+  return new ChaperoneError('failed', [heading, ...(await Promise.all(listed))].join('\n'), {
+    detail: 'lost-target',
+  });
 }
 
 /** A sentence on what the top document has that is called much the same, if anything. */
@@ -127,6 +129,7 @@ export async function findAll(
   throw new ChaperoneError(
     'failed',
     `No ${describeTarget(target)} was found in ${seconds} s. ${similar}Check the target, or give the step a longer timeout.`,
+    { detail: 'lost-target' },
   );
 }
 
@@ -136,14 +139,4 @@ export async function findOne(call: Call, target: Target, seconds?: number): Pro
   const [only] = elements;
   if (only && elements.length === 1) return only;
   throw await ambiguity(call, target, elements);
-}
-
-/** Whether a failure is one of the two that `findOne` reports. */
-export function tellsOfLostTarget(message: string): boolean {
-  return / was found in [\d.]+ s\.| is ambiguous: /.test(message);
-}
-
-/** Whether the page drew the element anew between finding it and acting on it. */
-export function tellsOfRedrawnTarget(message: string): boolean {
-  return message.includes(' is stale: ');
 }

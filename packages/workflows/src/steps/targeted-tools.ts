@@ -85,7 +85,10 @@ function targeted(tool: Tool): Tool {
         // A ref means nothing to someone who wrote a target.
         const message = error.message.replace(/\be\d+\b/g, (ref) => names.get(ref) ?? ref);
         if (message === error.message) throw error;
-        throw new ChaperoneError(error.fault, message.replace(/^the/, 'The'), { cause: error });
+        throw new ChaperoneError(error.fault, message.replace(/^the/, 'The'), {
+          cause: error,
+          detail: error.detail,
+        });
       });
     },
   };
