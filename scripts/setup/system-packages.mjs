@@ -44,14 +44,24 @@ const IS_PRESENT = {
   'gnome-keyring': program('gnome-keyring-daemon'),
 };
 
+const file = (name) => () => existsSync(name);
+const IS_PRESENT_FOR_APPS = {
+  'python3-venv': () => spawnSync('python3', ['-c', 'import ensurepip']).status === 0,
+  'php-cli': program('php'),
+  'roundcube-sqlite3': file('/usr/share/doc/roundcube-sqlite3'),
+  'roundcube-core': file('/var/lib/roundcube/index.php'),
+  'dovecot-imapd': file('/usr/lib/dovecot/imap'),
+};
+
 export const FOR_BROWSING = ['chromium', 'fonts-liberation'];
 export const FOR_THE_WINDOW = ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'];
 export const FOR_TESTS = Object.keys(IS_PRESENT);
+export const FOR_TEST_APPS = Object.keys(IS_PRESENT_FOR_APPS);
 
 /** Installs what is missing when it may, and otherwise names the command that does. */
 export function ensureSystemPackages(names) {
   if (process.platform !== 'linux') return;
-  const missing = names.filter((name) => !IS_PRESENT[name]());
+  const missing = names.filter((name) => !(IS_PRESENT[name] ?? IS_PRESENT_FOR_APPS[name])());
   if (missing.length === 0) return;
   const list = missing.join(' ');
   if (!isOnPath('apt-get')) {

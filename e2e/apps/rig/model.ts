@@ -1,0 +1,93 @@
+import { rm } from 'node:fs/promises';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { delay } from '@chaperone/core';
+import type { TestChromium } from '../../rig/chromium.ts';
+import { COMMAND } from '../../rig/command.ts';
+import { sendTo } from '../../rig/devtools.ts';
+import { scratchFolder } from '../../rig/driver.ts';
+import type { App } from './servers.ts';
+
+const APPEARS_MS = 60_000;
+
+/** As if the person had signed in to each app in this browser before the run. */
+export async function signIn(chromium: TestChromium, ...apps: App[]): Promise<void> {
+  const cookies = apps.flatMap(({ origin: url, cookies }) =>
+    Object.entries(cookies).map(([name, value]) => ({ name, value, url })),
+  );
+  await sendTo(chromium, 'browser', 'Storage.setCookies', { cookies });
+}
+
+/** A script in the model's place, behind `chaperone mcp` with the downloaded detection models. */
+export async function connectModel(chromium: TestChromium, flags: string[] = []) {
+  const home = scratchFolder();
+  const client = new Client(
+    { name: 'script', version: '1' },
+    { capabilities: { elicitation: {} } },
+  );
+  const person = { approves: true, cards: [] as string[] };
+  /** Everything that the model was told. */
+  const told: string[] = [];
+  client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+    person.cards.push(params.message);
+    return { action: person.approves ? 'accept' : 'decline' };
+  });
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [COMMAND, 'mcp', '--cdp', chromium.endpoint, '--allow-site', '*.localhost', ...flags],
+      env: { ...(process.env as Record<string, string>), CHAPERONE_HOME: home },
+    }),
+  );
+
+  async function attempt(name: string, input: Record<string, unknown> = {}) {
+    const result = await client.callTool({ name, arguments: input }, undefined, {
+      timeout: 120_000,
+    });
+    const text = (result.content as { text?: string }[]).map((part) => part.text ?? '').join('\n');
+    told.push(text);
+    if (process.env.SHOW_CALLS) console.log(name, JSON.stringify(input), `\n${text}`);
+    return { text, isError: result.isError === true };
+  }
+  /** Throws if the call fails. */
+  async function call(name: string, input: Record<string, unknown> = {}): Promise<string> {
+    const { text, isError } = await attempt(name, input);
+    if (isError) throw new Error(`${name} ${JSON.stringify(input)}: ${text}`);
+    return text;
+  }
+  /** The ref on the first line of the page map that matches, once there is one. */
+  async function ref(wanted: string | RegExp): Promise<string> {
+    const matches = (line: string) =>
+      typeof wanted === 'string' ? line.includes(wanted) : wanted.test(line);
+    for (const until = Date.now() + APPEARS_MS; ; await delay(400)) {
+      const { text } = await attempt('snapshot', { whole: true });
+      const line = text.split('\n').find((each) => /\[e\d+\]/.test(each) && matches(each));
+      if (line) return /\[(e\d+)\]/.exec(line)![1]!;
+      if (Date.now() > until) throw new Error(`Nothing matches ${wanted} in:\n${text}`);
+    }
+  }
+  const on = async (wanted: string | RegExp, name: string, input: object = {}) =>
+    call(name, { ref: await ref(wanted), ...input });
+  return {
+    person,
+    told,
+    attempt,
+    call,
+    ref,
+    on,
+    click: (wanted: string | RegExp, input: object = {}) => on(wanted, 'click', input),
+    type: (wanted: string | RegExp, text: string) => on(wanted, 'type', { text }),
+    /** Opens an address, and leaves the page before it even if that has unsaved changes. */
+    async open(url: string) {
+      if ((await call('navigate', { url })).includes('dialog'))
+        await attempt('dialog', { accept: true });
+    },
+    async close() {
+      await client.close();
+      await rm(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+export type Model = Awaited<ReturnType<typeof connectModel>>;
