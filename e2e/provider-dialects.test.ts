@@ -5,7 +5,6 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { startMockProvider, type MockProvider, type MockReply } from './rig/mock-provider.ts';
 import { startSite } from './rig/site.ts';
 
-const OPENAI = 'https://api.openai.com/v1';
 const GROQ = 'https://api.groq.com/openai/v1';
 const MISTRAL = 'https://api.mistral.ai/v1';
 const DEEPSEEK = 'https://api.deepseek.com';
@@ -65,8 +64,6 @@ const saying = (content: unknown, finish_reason?: string) => ({
 });
 
 test.each([
-  [OPENAI, 'max_completion_tokens', true, 'medium'],
-  ['https://eu.api.openai.com/v1', 'max_completion_tokens', true, 'medium'],
   [GROQ, 'max_completion_tokens', true, 'medium'],
   [MISTRAL, 'max_tokens', false, 'medium'],
   ['https://api.eu.mistral.ai/v1', 'max_tokens', false, 'medium'],

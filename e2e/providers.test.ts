@@ -68,6 +68,8 @@ describe.each([
   ['anthropic', 'x-api-key', 1],
   ['google', 'x-goog-api-key', 2],
   ['ollama', 'authorization', 3],
+  ['azure', 'api-key', 4],
+  ['bedrock', 'authorization', 5],
 ] as const)('%s', (kind, keyHeader, format) => {
   test('streams text, calls a tool, and takes the result and an image back', async () => {
     mock.script.push(
@@ -144,8 +146,9 @@ describe.each([
     expect(notices).toEqual(['Mock is limiting requests. Waiting 1 s to retry.']);
   });
 
-  test('lists its models', async () => {
-    expect(await listModels(settings(kind), KEY)).toEqual(['mock-model']);
+  test('lists its models, or says where they are', async () => {
+    const listed = await listModels(settings(kind), KEY).catch(String);
+    expect(listed).toEqual(format < 4 ? ['mock-model'] : expect.stringContaining('its console'));
   });
 });
 
@@ -288,6 +291,14 @@ test('a server that is not there is named', async () => {
   await expect((await open('openai', { baseUrl: gone.url }))()).rejects.toThrow(
     `Could not reach Mock at ${gone.url}`,
   );
+});
+
+test('https to a plain server is explained at once', async () => {
+  const ask = await open('openai', { baseUrl: mock.url.replace('http', 'https') });
+  await expect(ask()).rejects.toThrow(
+    /does not speak https\. .* start its base URL with http:\/\/\.$/,
+  );
+  expect(gated).toBe(1);
 });
 
 test('Gemini gets no empty object schema, and gets its signature back', async () => {

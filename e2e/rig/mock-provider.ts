@@ -121,7 +121,7 @@ export async function startMockProvider(script: MockStep[] = []): Promise<MockPr
     const reply = typeof step === 'function' ? await step(request) : step;
     if ('respond' in reply) return reply.respond(response);
     const said = toSaid(reply, number);
-    if (!request.body.stream && !path.includes(':stream')) {
+    if (!request.body.stream && !/[:-]stream/.test(path)) {
       response.writeHead(200, { 'content-type': 'application/json' });
       return response.end(JSON.stringify(format.whole(said)));
     }

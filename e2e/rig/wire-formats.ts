@@ -1,5 +1,6 @@
 // The server's side of each maker's chat API, for the mock provider.
 import type { IncomingHttpHeaders } from 'node:http';
+import { bedrock, responses } from './more-wire-formats.ts';
 
 export interface Said {
   text: string;
@@ -16,7 +17,7 @@ export interface WireFormat {
   models(names: string[]): object;
   read(body: any): { page: string; result: string };
   whole(said: Said): object;
-  stream(said: Said): string[];
+  stream(said: Said): (string | Uint8Array)[];
 }
 
 const OUTPUT_TOKENS = 10;
@@ -206,4 +207,4 @@ const ollama: WireFormat = {
     ].map((line) => `${JSON.stringify(line)}\n`),
 };
 
-export const FORMATS = [openAi, anthropic, google, ollama];
+export const FORMATS = [openAi, anthropic, google, ollama, responses, bedrock];

@@ -40,6 +40,7 @@ const IS_PRESENT = {
   xdotool: program('xdotool'),
   openbox: program('openbox'),
   strace: program('strace'),
+  openssl: program('openssl'),
   dbus: program('dbus-run-session'),
   'gnome-keyring': program('gnome-keyring-daemon'),
 };

@@ -24,6 +24,7 @@ export async function startEngine(
 ): Promise<Engine> {
   const start = options.browses ? withPerceptionStarted() : startHelper;
   const { createEngine } = await import('@chaperone/engine');
+  (await import('@chaperone/providers/network')).routeThroughProxy();
   const engine = createEngine({
     home: defaultHome(),
     startHelper: start,

@@ -14,7 +14,16 @@ const program = new Command('chaperone')
   .showHelpAfterError('Add --help for the usage.')
   .exitOverride();
 
-const KINDS = ['openai', 'anthropic', 'google', 'openrouter', 'ollama', 'local'];
+const KINDS = [
+  'openai',
+  'anthropic',
+  'google',
+  'openrouter',
+  'azure',
+  'bedrock',
+  'ollama',
+  'local',
+];
 
 withSharedFlags(program.command('run'))
   .description('have a model carry out a task')

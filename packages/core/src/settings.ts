@@ -15,6 +15,8 @@ export const ProviderKind = z.enum([
   'anthropic',
   'google',
   'openrouter',
+  'azure',
+  'bedrock',
   'ollama',
   'local',
 ]);
@@ -36,7 +38,14 @@ export const ProviderSettings = z.object({
   /** How long the server may stay silent before the request counts as stalled. */
   timeoutSeconds: z.number().positive().optional(),
   /** US dollars per million tokens. */
-  price: z.object({ input: z.number().nonnegative(), output: z.number().nonnegative() }).optional(),
+  price: z
+    .object({
+      input: z.number().nonnegative(),
+      output: z.number().nonnegative(),
+      /** For input that the provider had cached. The default is a tenth of `input`. */
+      cachedInput: z.number().nonnegative().optional(),
+    })
+    .optional(),
 });
 export type ProviderSettings = z.infer<typeof ProviderSettings>;
 
@@ -80,8 +89,21 @@ export const Quirk = z.enum([
   'no-user-after-tool',
   'no-native-tools',
   'no-streaming',
+  'no-chat-completions',
 ]);
 export type Quirk = z.infer<typeof Quirk>;
+
+/** How a server with each quirk is asked, in words for the person. */
+export const STEP_DOWNS: Record<Quirk, string> = {
+  'no-reasoning': 'without reasoning',
+  'no-output-cap': 'without a cap on the reply',
+  'no-stream-usage': 'without token counts',
+  'no-images': 'without screenshots',
+  'no-user-after-tool': 'with its turns in the order that it wants',
+  'no-native-tools': 'with tool calls written as JSON',
+  'no-streaming': 'without streaming',
+  'no-chat-completions': 'through the Responses API',
+};
 
 export const PrivacySettings = z.object({
   level: PrivacyLevel.default('standard'),

@@ -16,7 +16,7 @@ interface Dialect {
 const withoutReasoning = (): Record<string, unknown> => ({ reasoning_content: undefined });
 
 const DIALECTS: Dialect[] = [
-  { host: /^(\w+\.)?api\.openai\.com$/, capField: 'max_completion_tokens' },
+  { host: /^(\w+\.)?api\.openai\.com$/, quirks: ['no-chat-completions'] },
   { host: /^api\.groq\.com$/, capField: 'max_completion_tokens', turn: withoutReasoning },
   {
     host: /^api\.(\w+\.)?mistral\.ai$/,

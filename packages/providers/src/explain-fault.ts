@@ -10,14 +10,22 @@ const KEY_LIKE = /\b(?:sk|gsk|xai|AIza)[-_\w*]{8,}|\S*\*{3,}\S*/g;
 type Provider = Pick<ProviderSettings, 'name' | 'kind' | 'baseUrl' | 'model'>;
 
 function quote(detail: string, key: string): string {
-  const keyless = (key ? detail.replaceAll(key, '(key)') : detail).replace(KEY_LIKE, '(key)');
+  // An AWS access key has parts, which a server quotes one by one.
+  const secrets = [key, ...key.split(':').filter((part) => part.length >= 8)].filter(Boolean);
+  const keyless = secrets
+    .reduce((text, secret) => text.replaceAll(secret, '(key)'), detail)
+    .replace(KEY_LIKE, '(key)');
   const line = keyless.replace(/\s+/g, ' ').trim().slice(0, DETAIL_LENGTH);
   return line ? ` (${line})` : '';
 }
 
 function addressAdvice(provider: Provider): string {
   const baseUrl = baseUrlOf(provider);
-  if (provider.kind === 'ollama' || hasVersion(baseUrl) || dialectOf(baseUrl).unversioned)
+  if (
+    ['ollama', 'bedrock'].includes(provider.kind) ||
+    hasVersion(baseUrl) ||
+    dialectOf(baseUrl).unversioned
+  )
     return 'Check the base URL.';
   return `The base URL probably lacks its version: try ${baseUrl}/v1.`;
 }
@@ -36,6 +44,8 @@ function statusAdvice(status: number, provider: Provider): string {
   if (status < 400) return 'Set the base URL to the address that it redirects to.';
   if (status !== 404 && status !== 405)
     return "Check the provider's settings and the model's name.";
+  if (provider.kind === 'azure')
+    return `Check that the resource has a deployment called "${provider.model}".`;
   if (provider.kind === 'ollama') return `Fetch the model with: ollama pull ${provider.model}`;
   return `${addressAdvice(provider)} Check too that it has the model "${provider.model}".`;
 }
@@ -47,7 +57,19 @@ function explanation(fault: WireFault, provider: Provider, key: string): string 
     provider.kind === 'local' ? provider.name : `${provider.name} at ${baseUrlOf(provider)}`;
   switch (trouble.kind) {
     case 'unreachable':
-      return `Could not reach ${who}${said}. Check that it is running and that the base URL is right.`;
+      return `Could not reach ${who}${said}. Check that it is running, and that the base URL and any proxy are right.`;
+    case 'not-tls':
+      return `${who} does not speak https. If it is a server of your own, start its base URL with http://.`;
+    case 'bad-certificate':
+      return (
+        `The certificate of ${who} is not trusted${said}. If your company inspects traffic, add its ` +
+        "certificate to the system's or, for the command, name the file in NODE_EXTRA_CA_CERTS."
+      );
+    case 'proxy-refused':
+      return (
+        `The proxy did not let the request through to ${who}${said}. If it wants a password, ` +
+        'set HTTPS_PROXY to http://USER:PASSWORD@HOST:PORT.'
+      );
     case 'broken':
       return `The reply from ${who} kept breaking off${said}. Try again.`;
     case 'stalled':

@@ -10,11 +10,15 @@ export class PromptTooLong extends ChaperoneError {
   }
 }
 
-type Trouble =
+export type Trouble =
   /** `badCall`: the request was fine, and the server could not read the call that its model wrote. */
   | { kind: 'status'; status: number; retryAfterMs?: number | undefined; badCall?: true }
   /** Nothing is listening, or the name does not resolve. */
   | { kind: 'unreachable' }
+  /** The address says https, and the server answered in plain http. */
+  | { kind: 'not-tls' }
+  | { kind: 'bad-certificate' }
+  | { kind: 'proxy-refused' }
   /** The connection or the stream broke part-way. */
   | { kind: 'broken' }
   | { kind: 'stalled' }

@@ -1,14 +1,27 @@
-import { ChaperoneError, hasCode, isRecord, messageOf, parseJson } from '@chaperone/core';
-import { WireFault } from './faults.ts';
+import { ChaperoneError, isRecord, messageOf, parseJson } from '@chaperone/core';
+import { WireFault, type Trouble } from './faults.ts';
 
-const UNREACHABLE = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH'];
+// By Node's codes, and by Chromium's, which the app gets from the system's network stack.
+const CONNECTION_TROUBLES: [RegExp, Exclude<Trouble['kind'], 'status'>][] = [
+  [/ERR_SSL_(WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|PROTOCOL_ERROR)|EPROTO/, 'not-tls'],
+  [/CERT|UNABLE_TO_VERIFY|certificate/, 'bad-certificate'],
+  [/Proxy response|Proxy Authentication|ERR_(PROXY|TUNNEL)_/, 'proxy-refused'],
+  [/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|bad port/, 'unreachable'],
+  [
+    /ERR_(CONNECTION_REFUSED|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|INTERNET_DISCONNECTED)/,
+    'unreachable',
+  ],
+];
 
 /** The message in any maker's error body. */
 function errorDetail(body: unknown): string {
   if (typeof body === 'string') return body;
   if (Array.isArray(body)) return errorDetail(body[0]);
   if (!isRecord(body)) return '';
-  return errorDetail(body.error ?? body.message ?? body.detail) || JSON.stringify(body);
+  // OpenRouter's own message is only "Provider returned error". The provider's is here.
+  const raw = isRecord(body.metadata) ? body.metadata.raw : undefined;
+  const cause = errorDetail(typeof raw === 'string' ? (parseJson(raw) ?? raw) : raw);
+  return cause || errorDetail(body.error ?? body.message ?? body.detail) || JSON.stringify(body);
 }
 
 /** Groq checks its model's tool calls itself, and reports a bad one as an error of the request. */
@@ -28,9 +41,11 @@ function retryAfterMs(headers: Headers, body: string): number | undefined {
 }
 
 function connectionFault(error: unknown): WireFault {
-  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  const unreachable = hasCode(cause, ...UNREACHABLE) || /bad port|certificate/.test(String(cause));
-  return new WireFault({ kind: unreachable ? 'unreachable' : 'broken' }, messageOf(cause));
+  let cause = error;
+  while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+  const said = `${isRecord(cause) ? String(cause.code) : ''} ${messageOf(cause)}`;
+  const [, kind = 'broken'] = CONNECTION_TROUBLES.find(([sign]) => sign.test(said)) ?? [];
+  return new WireFault({ kind }, messageOf(cause));
 }
 
 /** A `fetch` that resolves only with a success, and otherwise throws a `WireFault`. */

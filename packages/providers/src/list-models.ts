@@ -1,4 +1,4 @@
-import { messageOf, parseJson, type ProviderSettings } from '@chaperone/core';
+import { ChaperoneError, messageOf, parseJson, type ProviderSettings } from '@chaperone/core';
 import { z } from 'zod';
 import { baseUrlOf } from './endpoints.ts';
 import { explainFault } from './explain-fault.ts';
@@ -38,6 +38,13 @@ function listingRequest(provider: ProviderSettings, key: string): [string, Recor
 
 /** The names of the models that a provider's server offers. The request has no body. */
 export async function listModels(provider: ProviderSettings, givenKey?: string): Promise<string[]> {
+  if (provider.kind === 'azure' || provider.kind === 'bedrock') {
+    // Their catalogues name neither the deployments nor the profiles that a request must name.
+    throw new ChaperoneError(
+      'bad-input',
+      `${provider.name} does not list its models. Copy the name from its console.`,
+    );
+  }
   const key = cleanKey(givenKey);
   const [url, headers] = listingRequest(provider, key);
   try {
@@ -56,6 +63,7 @@ export async function listModels(provider: ProviderSettings, givenKey?: string):
       .map(({ name }) => name.replace(/^models\//, ''))
       .sort();
   } catch (error) {
+    if (error instanceof ChaperoneError) throw error;
     const broken = new WireFault({ kind: 'broken' }, messageOf(error));
     throw explainFault(error instanceof WireFault ? error : broken, provider, key);
   }

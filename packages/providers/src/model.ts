@@ -82,7 +82,7 @@ export interface WireReply {
   /** `input` is JSON as the model wrote it. */
   calls: { id?: string; name: string; input: string; providerData?: ProviderData }[];
   cutOff: boolean;
-  usage: Partial<Usage>;
+  usage: Partial<Usage & { cacheReadTokens: number; cacheWriteTokens: number }>;
   /** For the person. */
   warning?: string | undefined;
 }

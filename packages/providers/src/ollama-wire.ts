@@ -53,8 +53,9 @@ async function* linesOf(response: Response): AsyncGenerator<string> {
 }
 
 /**
- * Ollama drops what does not fit, and says nothing. A model whose own limit is below `num_ctx` is
- * cut at that limit, so the sign is a count that sits on a usual limit, well below our estimate.
+ * An Ollama too old to know `truncate` drops what does not fit, and says nothing. A model whose own
+ * limit is below `num_ctx` is cut there, so the sign is a count that sits on a usual limit, well
+ * below our estimate.
  */
 function wasCut(reported: number, estimated: number, contextTokens: number): boolean {
   if (reported >= contextTokens - 1) return true;
@@ -90,7 +91,10 @@ export function ollamaWire(endpoint: OllamaEndpoint, send: typeof fetch): Wire {
         tools: tools.length > 0 ? tools : undefined,
         format: quirks.has('no-native-tools') ? callSchema(request.prompt) : undefined,
         stream: !quirks.has('no-streaming'),
-        think: quirks.has('no-reasoning') ? undefined : reasoning,
+        // Left to itself, Ollama thinks, and drops the oldest messages of a prompt that is too long.
+        think: (!quirks.has('no-reasoning') && reasoning) || false,
+        truncate: false,
+        shift: false,
         options: { num_ctx: contextTokens, num_predict: request.outputTokens },
       }),
     });

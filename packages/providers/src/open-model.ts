@@ -10,8 +10,13 @@ import { dialectOf } from './dialects.ts';
 import { baseUrlOf } from './endpoints.ts';
 import { strictFetch } from './http.ts';
 import type { LocalModelProcess } from './local/connect.ts';
-import { anthropic, google, openAiCompatible } from './makers.ts';
 import { ON_DEVICE_QUIRKS } from './local/messages.ts';
+import { anthropic } from './makers/anthropic.ts';
+import { bedrock } from './makers/bedrock.ts';
+import { chatCompletions } from './makers/chat-completions.ts';
+import { google } from './makers/google.ts';
+import { openRouter } from './makers/openrouter.ts';
+import { responses } from './makers/responses.ts';
 import type { Model, Wire } from './model.ts';
 import { ollamaWire } from './ollama-wire.ts';
 import { PatientModel } from './patient-model.ts';
@@ -23,6 +28,8 @@ const CONTEXT_TOKENS: Record<ProviderKind, number> = {
   anthropic: 65_536,
   google: 65_536,
   openrouter: 32_768,
+  azure: 32_768,
+  bedrock: 65_536,
   ollama: 16_384,
   local: 8192,
 };
@@ -69,8 +76,17 @@ async function openWire(options: ModelOptions, key: string, contextTokens: numbe
       return sdkWire(await anthropic(endpoint), send);
     case 'google':
       return sdkWire(await google(endpoint), send);
+    case 'bedrock':
+      return sdkWire(await bedrock(endpoint), send);
+    case 'azure':
+      return sdkWire(await responses(endpoint), send);
+    case 'openrouter':
+      return sdkWire(await openRouter(endpoint), send);
     default:
-      return sdkWire(await openAiCompatible(endpoint), send);
+      return async (request) => {
+        const maker = request.quirks.has('no-chat-completions') ? responses : chatCompletions;
+        return sdkWire(await maker(endpoint), send)(request);
+      };
   }
 }
 

@@ -2,26 +2,30 @@ import {
   ChaperoneError,
   delay,
   messageOf,
+  STEP_DOWNS,
   unlessAborted,
   type ProviderSettings,
   type Quirk,
   type Safe,
 } from '@chaperone/core';
 import { adaptPrompt } from './adapt-prompt.ts';
+import { dollarsFor } from './cost.ts';
 import { explainFault, isWrongKey } from './explain-fault.ts';
 import { PromptTooLong, unwrap, WireFault } from './faults.ts';
 import type { Model, Prompt, Reply, ReplyOptions, Usage, Wire, WireReply } from './model.ts';
 import { readReply } from './read-reply.ts';
 import { nextStepDown } from './step-down.ts';
+import { thinkingAllowance } from './thinking.ts';
 import { estimatePromptTokens, estimateTokens } from './tokens.ts';
 
 const BACK_OFF_MS = [500, 1500, 4000, 10_000];
+const HIGHEST_CAP = 32_000;
 const LONGEST_WAIT_MS = 120_000;
 // A model on a laptop can take minutes to read a long prompt, and then writes steadily.
 const FIRST_SIGN_SECONDS = { ollama: 300, other: 120 };
 const NEXT_SIGN_SECONDS = 45;
 const TOO_LONG =
-  /context.(length|window|size)|prompt is too long|too many tokens|input token count|maximum context/i;
+  /context.(length|window|size)|(prompt|input) is too long|too many tokens|input token count|maximum context/i;
 
 export interface PatientModelOptions {
   wire: Wire;
@@ -45,8 +49,9 @@ export class PatientModel implements Model {
   constructor(options: PatientModelOptions) {
     this.#options = options;
     this.#quirks = new Set(options.quirks);
-    this.#outputTokens = Math.min(8192, Math.floor(options.contextTokens / 8));
-    this.promptTokens = options.contextTokens - this.#outputTokens;
+    const replyTokens = Math.min(8192, Math.floor(options.contextTokens / 8));
+    this.promptTokens = options.contextTokens - replyTokens;
+    this.#outputTokens = replyTokens + thinkingAllowance(options.provider);
   }
 
   measure(prompt: Prompt): number {
@@ -61,6 +66,7 @@ export class PatientModel implements Model {
       const outcome = await this.#attempt(prompt, quirks, options);
       if (!(outcome instanceof WireFault)) {
         if (outcome.warning) options.onNotice?.(outcome.warning);
+        if (outcome.cutOff) this.#raiseCap(options);
         return this.#accept(outcome, prompt, quirks);
       }
 
@@ -79,13 +85,16 @@ export class PatientModel implements Model {
       }
       const step = this.#stepDown(outcome, status, prompt, quirks);
       // A server that counts the cap against a small context may take the same prompt without it.
-      const overflows = status === 400 && TOO_LONG.test(outcome.message);
+      const mayOverflow = status === 400 || provider.kind === 'ollama';
+      const overflows = mayOverflow && TOO_LONG.test(outcome.message);
       if (status === 413 || (overflows && step?.quirk !== 'no-output-cap'))
         throw new PromptTooLong();
       if (step) {
         firstRefusal ??= outcome;
         quirks.add(step.quirk);
-        options.onNotice?.(`${provider.name} refused the request. Trying ${step.notice}.`);
+        options.onNotice?.(
+          `${provider.name} refused the request. Trying ${STEP_DOWNS[step.quirk]}.`,
+        );
         continue;
       }
       const waitMs = this.#waitAfter(outcome, retries++);
@@ -99,6 +108,13 @@ export class PatientModel implements Model {
       );
       await delay(waitMs, options.signal);
     }
+  }
+
+  /** The cut-off reply is still returned, so that its tokens count, and the next one has more room. */
+  #raiseCap({ onNotice }: ReplyOptions): void {
+    if (this.#capLowered || this.#outputTokens >= HIGHEST_CAP) return;
+    this.#outputTokens = Math.min(HIGHEST_CAP, this.#outputTokens * 4);
+    onNotice?.(`The reply was cut off. Allowing ${this.#outputTokens} tokens from now on.`);
   }
 
   async #attempt(
@@ -170,11 +186,12 @@ export class PatientModel implements Model {
   /** Undefined when trying again would not help. */
   #waitAfter({ trouble }: WireFault, retries: number): number | undefined {
     const backOff = BACK_OFF_MS[retries];
-    if (trouble.kind === 'not-an-api' || backOff === undefined) return undefined;
+    if (backOff === undefined) return undefined;
     if (trouble.kind === 'stalled') return retries === 0 ? backOff : undefined;
     // A server that has never answered is more likely mistyped than restarting.
     if (trouble.kind === 'unreachable') return this.#hasAnswered ? backOff : undefined;
     if (trouble.kind === 'broken') return backOff;
+    if (trouble.kind !== 'status') return undefined;
     if (trouble.status < 500 && ![408, 409, 429].includes(trouble.status)) return undefined;
     const waitMs = trouble.retryAfterMs ?? backOff;
     return waitMs <= LONGEST_WAIT_MS ? waitMs : undefined;
@@ -193,7 +210,7 @@ export class PatientModel implements Model {
     const { price } = this.#options.provider;
     const inputTokens = usage.inputTokens ?? this.measure(prompt);
     const outputTokens = usage.outputTokens ?? estimateTokens(text + JSON.stringify(calls));
-    const priced = price && (inputTokens * price.input + outputTokens * price.output) / 1e6;
+    const priced = price && dollarsFor(price, { ...usage, inputTokens, outputTokens });
     return { inputTokens, outputTokens, dollars: usage.dollars ?? priced };
   }
 }

@@ -1,4 +1,4 @@
-import type { Masker, Quirk, Safe, Screenshot } from '@chaperone/core';
+import type { Masker, Quirk, Safe, Screenshot, SetupResults } from '@chaperone/core';
 import type { Prompt } from './model.ts';
 import { openModel, type ModelOptions } from './open-model.ts';
 
@@ -13,7 +13,7 @@ export async function probeModel(
   options: ModelOptions,
   masker: Pick<Masker, 'remask'>,
   card: { image: Safe<Screenshot>; colour: string },
-): Promise<{ tools: boolean; vision: boolean }> {
+): Promise<SetupResults['provider.test']> {
   let quirks: Quirk[] = [];
   const model = await openModel({ ...options, onQuirks: (found) => void (quirks = found) });
   const text = 'Call report with the colour of the picture, or with "none" if you see no picture.';
@@ -26,7 +26,7 @@ export async function probeModel(
   );
   const answer = said + JSON.stringify(calls.map(({ input }) => input));
   return {
-    tools: calls.some(({ name }) => name === REPORT.name),
+    tools: !quirks.includes('no-native-tools') && calls.some(({ name }) => name === REPORT.name),
     vision:
       !options.onDevice &&
       !quirks.includes('no-images') &&

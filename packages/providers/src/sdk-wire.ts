@@ -1,5 +1,4 @@
 import type {
-  LanguageModelV3,
   LanguageModelV3CallOptions,
   LanguageModelV3Content,
   LanguageModelV3GenerateResult,
@@ -8,31 +7,19 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider';
 import { InvalidResponseDataError } from '@ai-sdk/provider';
-import { isRecord, parseJson, type Quirk } from '@chaperone/core';
-import { z } from 'zod';
+import { isRecord, parseJson } from '@chaperone/core';
 import { adaptPrompt } from './adapt-prompt.ts';
 import { WireFault } from './faults.ts';
 import { faultInBody } from './http.ts';
+import type { Maker } from './makers/maker.ts';
 import type { Message, ProviderData, Wire, WireReply, WireRequest } from './model.ts';
 
-/** What differs between the makers whose wire format the AI SDK speaks. */
-export interface Maker {
-  open(send: typeof fetch, quirks: ReadonlySet<Quirk>): LanguageModelV3;
-  options(quirks: ReadonlySet<Quirk>): SharedV3ProviderOptions;
-}
-
-type Outcome = Pick<LanguageModelV3GenerateResult, 'content' | 'finishReason' | 'usage'>;
+type Outcome = Pick<LanguageModelV3GenerateResult, 'content' | 'finishReason' | 'usage'> & {
+  /** The reply as the server wrote it, in one piece or many. */
+  chunks: unknown[];
+};
 
 type Prose = Extract<LanguageModelV3Content, { type: 'text' | 'reasoning' }>;
-
-// Groq's count of tokens, in the last chunk of a stream.
-const GroqChunk = z.object({
-  x_groq: z.object({
-    usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }),
-  }),
-});
-
-const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 const echo = (data: ProviderData | undefined): { providerOptions?: SharedV3ProviderOptions } => ({
   providerOptions: data as SharedV3ProviderOptions | undefined,
@@ -65,19 +52,23 @@ function toSdkMessage(message: Message): LanguageModelV3Message {
   return { role: 'assistant', content: [...reasoning, ...text, ...calls] };
 }
 
-function toSdkPrompt(system: string, messages: Message[]): LanguageModelV3Message[] {
+function toSdkPrompt(
+  system: string,
+  messages: Message[],
+  { cacheMark }: Maker,
+): LanguageModelV3Message[] {
   const lastLasting = messages.findLastIndex((one) => !(one.role === 'user' && one.fleeting));
   const prompt: LanguageModelV3Message[] = [
-    { role: 'system', content: system, providerOptions: CACHE_UP_TO_HERE },
+    { role: 'system', content: system, ...echo(cacheMark) },
   ];
   messages.map(toSdkMessage).forEach((message, at) => {
-    if (at === lastLasting) message.providerOptions = CACHE_UP_TO_HERE;
+    if (at === lastLasting && message.role !== 'assistant' && message.role !== 'system') {
+      Object.assign(message.content.at(-1) ?? {}, echo(cacheMark));
+    }
     const last = prompt.at(-1);
     // Gemini wants all the results of one turn in one message.
-    if (last?.role === 'tool' && message.role === 'tool') {
-      last.content.push(...message.content);
-      last.providerOptions = message.providerOptions;
-    } else prompt.push(message);
+    if (last?.role === 'tool' && message.role === 'tool') last.content.push(...message.content);
+    else prompt.push(message);
   });
   return prompt;
 }
@@ -88,26 +79,27 @@ async function collect(
 ): Promise<Outcome> {
   const content: LanguageModelV3Content[] = [];
   const growing = new Map<string, Prose>();
-  let groqUsage: z.infer<typeof GroqChunk> | undefined;
+  const chunks: unknown[] = [];
   const reader = stream.getReader();
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
     const part = next.value;
     if (part.type === 'error' && !InvalidResponseDataError.isInstance(part.error)) {
-      throw faultInBody(part.error, 'broken');
+      // The client leaves out fields of the error that it does not know.
+      const last = chunks.at(-1);
+      throw faultInBody((isRecord(last) && last.error) || part.error, 'broken');
     }
     if (part.type === 'tool-call') content.push(part);
     if (part.type === 'raw') {
-      groqUsage = GroqChunk.safeParse(part.rawValue).data ?? groqUsage;
+      chunks.push(part.rawValue);
       continue;
     }
     if (part.type === 'finish') {
       // With no reason given, the stream may have ended early. Only whole calls show that it did not.
       const calls = content.filter((one) => one.type === 'tool-call');
       const whole = calls.length > 0 && calls.every(({ input }) => isRecord(parseJson(input)));
-      if (!part.finishReason.raw && !whole) break;
-      part.usage.inputTokens.total ??= groqUsage?.x_groq.usage.prompt_tokens;
-      part.usage.outputTokens.total ??= groqUsage?.x_groq.usage.completion_tokens;
-      return { content, ...part };
+      const { raw, unified } = part.finishReason;
+      if (!raw && unified !== 'stop' && !whole) break;
+      return { content, chunks, ...part };
     }
     request.onProgress(part.type.startsWith('tool-') ? '' : undefined);
     const type = /^(text|reasoning)-/.exec(part.type)?.[1] as 'text' | 'reasoning' | undefined;
@@ -116,7 +108,8 @@ async function collect(
     const block: Prose = growing.get(key) ?? { type, text: '' };
     if (!growing.has(key)) content.push(block);
     growing.set(key, block);
-    if ('providerMetadata' in part) block.providerMetadata = part.providerMetadata;
+    if ('providerMetadata' in part && part.providerMetadata)
+      block.providerMetadata = part.providerMetadata;
     if ('delta' in part) {
       block.text += part.delta;
       request.onProgress(part.delta);
@@ -125,10 +118,10 @@ async function collect(
   throw new WireFault({ kind: 'broken' }, 'the reply ended early');
 }
 
-function toWireReply({ content, finishReason, usage }: Outcome): WireReply {
+function toWireReply({ content, finishReason, usage, chunks }: Outcome, maker: Maker): WireReply {
   if (finishReason.raw === 'error') throw new WireFault({ kind: 'broken' }, 'the model failed');
   const cost = usage.raw?.cost;
-  return {
+  const reply: WireReply = {
     text: content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
     reasoning: content
       .filter((part) => part.type === 'reasoning')
@@ -146,9 +139,12 @@ function toWireReply({ content, finishReason, usage }: Outcome): WireReply {
     usage: {
       inputTokens: usage.inputTokens.total,
       outputTokens: usage.outputTokens.total,
+      cacheReadTokens: usage.inputTokens.cacheRead,
+      cacheWriteTokens: usage.inputTokens.cacheWrite,
       dollars: typeof cost === 'number' ? cost : undefined,
     },
   };
+  return maker.complete?.(reply, chunks) ?? reply;
 }
 
 export function sdkWire(maker: Maker, send: typeof fetch): Wire {
@@ -156,12 +152,13 @@ export function sdkWire(maker: Maker, send: typeof fetch): Wire {
     const { quirks } = request;
     const { system, messages, tools } = adaptPrompt(request.prompt, quirks);
     const options: LanguageModelV3CallOptions = {
-      prompt: toSdkPrompt(system, messages),
+      prompt: toSdkPrompt(system, messages, maker),
       tools: tools.map(({ name, description, inputSchema }) => ({
         type: 'function',
         name,
         description,
         inputSchema: { ...inputSchema, $schema: undefined },
+        strict: maker.looseTools && false,
       })),
       maxOutputTokens: quirks.has('no-output-cap') ? undefined : request.outputTokens,
       providerOptions: maker.options(quirks),
@@ -173,7 +170,7 @@ export function sdkWire(maker: Maker, send: typeof fetch): Wire {
     let whole: string | undefined;
     const sendAndSort: typeof fetch = async (url, init) => {
       const response = await send(url, init);
-      if (response.headers.get('content-type')?.includes('event-stream')) return response;
+      if (/event-?stream/.test(response.headers.get('content-type') ?? '')) return response;
       const body = await response.text();
       if (/^(data|event):/.test(body.trimStart())) return new Response(body);
       const parsed = parseJson(body);
@@ -183,22 +180,22 @@ export function sdkWire(maker: Maker, send: typeof fetch): Wire {
       whole = body;
       return new Response(body);
     };
-    if (quirks.has('no-streaming')) {
-      return toWireReply(await maker.open(sendAndSort, quirks).doGenerate(options));
-    }
+    const inOnePiece = async (source: typeof fetch): Promise<Outcome> => ({
+      ...(await maker.open(source, quirks).doGenerate(options)),
+      chunks: [parseJson(whole ?? '')],
+    });
+    if (quirks.has('no-streaming')) return toWireReply(await inOnePiece(sendAndSort), maker);
     try {
       const { stream } = await maker.open(sendAndSort, quirks).doStream(options);
-      if (whole === undefined) return toWireReply(await collect(stream, request));
+      if (whole === undefined) return toWireReply(await collect(stream, request), maker);
     } catch (error) {
       // Anthropic's client reads the first event before it returns, and finds none in plain JSON.
       if (whole === undefined) throw error;
     }
     const replay = (): Promise<Response> => Promise.resolve(new Response(whole));
-    const reread = Promise.resolve(maker.open(replay, quirks).doGenerate(options));
-    return toWireReply(
-      await reread.catch(() => {
-        throw new WireFault({ kind: 'not-an-api' }, whole ?? '');
-      }),
-    );
+    const reread = await inOnePiece(replay).catch(() => {
+      throw new WireFault({ kind: 'not-an-api' }, whole ?? '');
+    });
+    return toWireReply(reread, maker);
   };
 }

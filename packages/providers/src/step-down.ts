@@ -5,41 +5,38 @@ interface StepDown {
   quirk: Quirk;
   /** What a server's complaint about this option looks like. */
   complaint: RegExp;
-  notice: string;
   /** Also tried, in this order, when the complaint names nothing that we know. */
   blind?: true;
 }
 
 const STEPS: StepDown[] = [
+  // A gateway in front of OpenAI passes on OpenAI's own advice.
+  { quirk: 'no-chat-completions', complaint: /\bv1\/responses\b/ },
   {
     quirk: 'no-reasoning',
     complaint: /reasoning|think|effort/i,
-    notice: 'without reasoning',
     blind: true,
   },
   {
     quirk: 'no-output-cap',
-    complaint: /max_(completion_)?tokens|maxOutputTokens|in the completion/,
-    notice: 'without a cap on the reply',
+    complaint:
+      /max_(completion_|output_)?tokens|max(Output)?Tokens|maximum tokens|in the completion/,
   },
   {
     quirk: 'no-stream-usage',
     complaint: /stream_options|include_usage/,
-    notice: 'without token counts',
   },
-  { quirk: 'no-images', complaint: /image|vision|multi-?modal/i, notice: 'without screenshots' },
+  { quirk: 'no-images', complaint: /image|vision|multi-?modal/i },
   {
     quirk: 'no-user-after-tool',
     complaint: /role\W+user\W+after role\W+tool/i,
-    notice: 'with its turns in the order that it wants',
   },
   {
     quirk: 'no-native-tools',
     complaint: /tool|function/i,
-    notice: 'with tool calls written as JSON',
     blind: true,
   },
-  { quirk: 'no-streaming', complaint: /stream/i, notice: 'without streaming', blind: true },
+  { quirk: 'no-streaming', complaint: /stream/i, blind: true },
 ];
 
 function isInUse(quirk: Quirk, prompt: Prompt, asksForReasoning: boolean): boolean {

@@ -30,9 +30,6 @@ export function hardenApp(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true } },
   ]);
-  // The engine talks through Node. Chromium's own network stack has nowhere it needs to go.
-  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
-  app.commandLine.appendSwitch('no-proxy-server');
   app.on('session-created', lockDown);
   app.on('web-contents-created', (_, contents) => {
     contents.on('will-navigate', (event) => event.preventDefault());
@@ -48,6 +45,7 @@ function lockDown(created: Session): void {
   created.setSpellCheckerLanguages([]);
   created.setSpellCheckerEnabled(false);
   created.on('will-download', (event) => event.preventDefault());
+  // Only the engine uses the network, and its requests belong to no session.
   created.webRequest.onBeforeRequest(({ url }, answer) =>
     answer({ cancel: !url.startsWith(WINDOW_URL) && !url.startsWith('devtools:') }),
   );

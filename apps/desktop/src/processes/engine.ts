@@ -1,8 +1,12 @@
 import { connectRpc, messageOf, type StartHelper } from '@chaperone/core';
 import { createEngine } from '@chaperone/engine';
+import { routeThroughProxy } from '@chaperone/providers/network';
 import { EventEmitter } from 'node:events';
 import type { EngineFunctions, HostFunctions } from '../bridge/engine-messages.ts';
 import { parentChannel } from './parent-channel.ts';
+import { systemFetch } from './system-fetch.ts';
+
+routeThroughProxy(systemFetch);
 
 const [home = '', resourcesFolder = ''] = process.argv.slice(2);
 

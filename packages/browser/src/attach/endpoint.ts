@@ -1,4 +1,4 @@
-import { causeOf, ChaperoneError } from '@chaperone/core';
+import { causeOf, ChaperoneError, directFetch } from '@chaperone/core';
 
 const DISCOVERY_MS = 8000;
 
@@ -27,7 +27,8 @@ export async function discoverSocket(endpoint: URL): Promise<URL | undefined> {
   let response: Response;
   try {
     const address = `${origin}/json/version${endpoint.search}`;
-    response = await fetch(address, {
+    // The socket that follows takes no proxy either.
+    response = await directFetch(address, {
       signal: AbortSignal.timeout(DISCOVERY_MS),
       redirect: 'manual',
     });
