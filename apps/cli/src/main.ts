@@ -23,6 +23,7 @@ const KINDS = [
   'bedrock',
   'ollama',
   'local',
+  'agent',
 ];
 
 withSharedFlags(program.command('run'))
@@ -32,6 +33,7 @@ withSharedFlags(program.command('run'))
   .addOption(new Option('--provider <kind>', 'instead of the saved default').choices(KINDS))
   .option('--base-url <url>', "the provider's address")
   .option('--model <name>', "the model's name or, for local, a GGUF file or hf:OWNER/REPO/FILE")
+  .option('--command <line>', 'for agent: the program that speaks ACP, with its arguments')
   .option('--context <tokens>', "how much of the model's context to use")
   .option('--timeout <seconds>', 'how long the provider may stay silent')
   .option('--vision', 'add a masked screenshot to each step')

@@ -159,16 +159,22 @@ export class AgentLoop {
   }
 
   /** A reply with no call: a flaw, an answer in prose, or a model that only says what it will do. */
-  async #hear({ flaw, text }: Reply): Promise<Ending | undefined> {
+  async #hear({ flaw, text, final }: Reply): Promise<Ending | undefined> {
     const { transcript, purpose, signal } = this.#options;
     const isLastTry = ++this.#badReplies > BAD_REPLIES_ALLOWED;
     if (text) transcript.addExchange({ text, calls: [] }, []);
     // A model that has worked and then will not say `done` has still answered. One that never acted has not.
-    const isAnswer = !flaw && (purpose.kind === 'chat' || (isLastTry && this.#hasCalled));
+    const isAnswer = !flaw && (final || purpose.kind === 'chat' || (isLastTry && this.#hasCalled));
     if (isAnswer || this.#goal.holdsAnswer) {
       const verdict = await this.#goal.claim(text, signal, { mayAsk: false });
       if (!verdict.ending) transcript.add('remark', verdict.text);
       return verdict.ending;
+    }
+    if (isLastTry && flaw === 'cut-off') {
+      throw new ChaperoneError(
+        'failed',
+        "The model's replies kept being cut off at their longest allowed length. Lower its reasoning effort, or give it more context.",
+      );
     }
     if (isLastTry) {
       throw new ChaperoneError(

@@ -38,11 +38,13 @@ export class Agent {
       signal,
     };
     const { openSubSession } = options;
-    if (openSubSession && purpose.kind !== 'chat') {
+    if (openSubSession && purpose.kind !== 'chat' && !options.model.holdsOneConversation) {
       const send = (errand: Errand): Promise<Ending> => runErrand(errand, loop, openSubSession());
       loop.ownTools.push(delegateTool(send));
     }
-    const { status, answer } = await new AgentLoop(loop).run();
+    const { status, answer } = await new AgentLoop(loop)
+      .run()
+      .finally(() => options.model.release?.());
     const cited = purpose.kind === 'research' ? keepReadLinks(answer, this.#readUrls) : answer;
     return { status, answer: masker.remask(cited), table: this.table() };
   }

@@ -7,6 +7,11 @@ export interface Deadline {
   signal?: AbortSignal | undefined;
 }
 
+/** A timer that is set for more than 24.8 days overflows, and fires at once. */
+export function timerMs(ms: number): number {
+  return Math.min(ms, 2 ** 31 - 1);
+}
+
 /** Settles with the work, or rejects as soon as the signal aborts. The work itself is not cancelled. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;
@@ -28,7 +33,7 @@ export async function withDeadline<T>(work: Promise<T>, deadline: Deadline): Pro
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
     const message = `${label} took more than ${Number((ms / 1000).toFixed(1))} s.`;
-    timer = setTimeout(() => reject(new ChaperoneError('timeout', message)), ms);
+    timer = setTimeout(() => reject(new ChaperoneError('timeout', message)), timerMs(ms));
   });
   try {
     return await unlessAborted(Promise.race([work, late]), signal);
@@ -40,7 +45,10 @@ export async function withDeadline<T>(work: Promise<T>, deadline: Deadline): Pro
 export async function delay(ms: number, signal?: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
-    await unlessAborted(new Promise((resolve) => (timer = setTimeout(resolve, ms))), signal);
+    await unlessAborted(
+      new Promise((resolve) => (timer = setTimeout(resolve, timerMs(ms)))),
+      signal,
+    );
   } finally {
     clearTimeout(timer);
   }

@@ -23,4 +23,6 @@ export interface Gate {
   send<T>(recipient: Recipient, payload: Safe<T>): Promise<void>;
   /** An adapter on `send` for HTTP clients. */
   fetch(recipient: Recipient): typeof fetch;
+  /** An adapter on `send` for a protocol library's serialised messages to a program. */
+  messages(recipient: Recipient): (message: string) => Promise<void>;
 }

@@ -4,6 +4,7 @@ export * from './attaching.ts';
 export * from './brands.ts';
 export * from './capture.ts';
 export * from './channel.ts';
+export * from './command-line.ts';
 export * from './deadline.ts';
 export * from './encodings.ts';
 export * from './errors.ts';

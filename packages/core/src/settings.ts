@@ -19,6 +19,7 @@ export const ProviderKind = z.enum([
   'bedrock',
   'ollama',
   'local',
+  'agent',
 ]);
 export type ProviderKind = z.infer<typeof ProviderKind>;
 
@@ -28,6 +29,8 @@ export const ProviderSettings = z.object({
   name: z.string().min(1),
   kind: ProviderKind,
   baseUrl: z.string().optional(),
+  /** For the kind `agent`: the program and its arguments. */
+  command: z.array(z.string()).optional(),
   model: z.string().min(1),
   vision: z.boolean().default(false),
   /** Set by the engine. Without it the vault is not opened for this provider. */
@@ -48,6 +51,9 @@ export const ProviderSettings = z.object({
     .optional(),
 });
 export type ProviderSettings = z.infer<typeof ProviderSettings>;
+
+/** As the model of an agent: whichever the agent itself is set to use. */
+export const DEFAULT_AGENT_MODEL = 'default';
 
 /** The provider of someone who has saved none. */
 export const ON_DEVICE_PROVIDER: ProviderSettings = {

@@ -65,6 +65,7 @@ export function createGate({ masker, record }: GateOptions): Gate {
     async send(recipient, payload) {
       await pass(recipient, typeof payload === 'string' ? payload : JSON.stringify(payload));
     },
+    messages: (recipient) => (message) => pass(recipient, message),
     fetch: (recipient) => async (input, init) => {
       const request = new Request(input, init);
       const bytes = Buffer.from(await request.arrayBuffer());

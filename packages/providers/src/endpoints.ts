@@ -8,6 +8,7 @@ const DEFAULT_URLS: Record<Exclude<ProviderKind, 'azure'>, string> = {
   bedrock: 'https://bedrock-runtime.us-east-1.amazonaws.com',
   ollama: 'http://127.0.0.1:11434',
   local: '',
+  agent: '',
 };
 
 const VERSIONED = /\/v\d\w*$/;

@@ -9,7 +9,8 @@ const KEY_LIKE = /\b(?:sk|gsk|xai|AIza)[-_\w*]{8,}|\S*\*{3,}\S*/g;
 
 type Provider = Pick<ProviderSettings, 'name' | 'kind' | 'baseUrl' | 'model'>;
 
-function quote(detail: string, key: string): string {
+/** A server's or a program's own words, shortened and in brackets, with no key in them. */
+export function quote(detail: string, key = ''): string {
   // An AWS access key has parts, which a server quotes one by one.
   const secrets = [key, ...key.split(':').filter((part) => part.length >= 8)].filter(Boolean);
   const keyless = secrets

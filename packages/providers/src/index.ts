@@ -1,3 +1,4 @@
+export { findAgents } from './agent/known-agents.ts';
 export { baseUrlOf } from './endpoints.ts';
 export { PromptTooLong } from './faults.ts';
 export { listModels } from './list-models.ts';

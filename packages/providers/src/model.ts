@@ -47,6 +47,8 @@ export interface Reply {
   /** Whole calls only. Empty whenever there is a flaw. */
   calls: ToolCall[];
   flaw?: 'cut-off' | 'malformed' | 'empty';
+  /** The model has said all that it will, so the text is its answer. */
+  final?: boolean;
   usage: Usage;
 }
 
@@ -65,6 +67,10 @@ export interface Model {
   measure(prompt: Prompt): number;
   /** Transport faults are retried inside. Rejects with `PromptTooLong` if the prompt did not fit. */
   reply(prompt: Safe<Prompt>, options?: ReplyOptions): Promise<Reply>;
+  /** Set if it remembers earlier requests itself. It then cannot serve sub-agents on the side. */
+  holdsOneConversation?: boolean;
+  /** Ends what it keeps running between replies. A later reply starts that again. */
+  release?(): Promise<void>;
 }
 
 export interface WireRequest {

@@ -32,6 +32,7 @@ const CONTEXT_TOKENS: Record<ProviderKind, number> = {
   bedrock: 65_536,
   ollama: 16_384,
   local: 8192,
+  agent: 65_536,
 };
 
 export interface ModelOptions {
@@ -92,12 +93,17 @@ async function openWire(options: ModelOptions, key: string, contextTokens: numbe
 
 /** A model whose every request passes the gate. Nothing is sent until it is asked for a reply. */
 export async function openModel(options: ModelOptions): Promise<Model> {
-  const { provider, onQuirks } = options;
+  const { provider, gate, onQuirks } = options;
+  const contextTokens = provider.contextTokens ?? CONTEXT_TOKENS[provider.kind];
+  if (provider.kind === 'agent') {
+    const { AgentModel } = await import('./agent/agent-model.ts');
+    const pass = gate.messages({ kind: 'model', name: provider.name });
+    return new AgentModel({ provider, contextTokens, pass });
+  }
   const quirks = options.onDevice
     ? ON_DEVICE_QUIRKS
     : [...(dialectOf(baseUrlOf(provider)).quirks ?? []), ...(options.quirks ?? [])];
   const key = cleanKey(options.key);
-  const contextTokens = provider.contextTokens ?? CONTEXT_TOKENS[provider.kind];
   const wire = await openWire(options, key, contextTokens);
   return new PatientModel({ wire, provider, key, contextTokens, quirks, onQuirks });
 }

@@ -3,6 +3,7 @@ import {
   delay,
   messageOf,
   STEP_DOWNS,
+  timerMs,
   unlessAborted,
   type ProviderSettings,
   type Quirk,
@@ -111,10 +112,10 @@ export class PatientModel implements Model {
   }
 
   /** The cut-off reply is still returned, so that its tokens count, and the next one has more room. */
-  #raiseCap({ onNotice }: ReplyOptions): void {
+  #raiseCap(options: ReplyOptions): void {
     if (this.#capLowered || this.#outputTokens >= HIGHEST_CAP) return;
     this.#outputTokens = Math.min(HIGHEST_CAP, this.#outputTokens * 4);
-    onNotice?.(`The reply was cut off. Allowing ${this.#outputTokens} tokens from now on.`);
+    options.onNotice?.(`The reply was cut off. Allowing ${this.#outputTokens} tokens from now on.`);
   }
 
   async #attempt(
@@ -129,7 +130,8 @@ export class PatientModel implements Model {
     const expectSignWithin = (seconds: number): void => {
       clearTimeout(timer);
       silence = provider.timeoutSeconds ?? seconds;
-      if (!request.signal.aborted) timer = setTimeout(() => request.abort(), silence * 1000);
+      if (!request.signal.aborted)
+        timer = setTimeout(() => request.abort(), timerMs(silence * 1000));
     };
     const firstSign = FIRST_SIGN_SECONDS[provider.kind === 'ollama' ? 'ollama' : 'other'];
     // Ollama says nothing while the model writes a tool call.

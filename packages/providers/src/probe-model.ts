@@ -17,13 +17,14 @@ export async function probeModel(
   let quirks: Quirk[] = [];
   const model = await openModel({ ...options, onQuirks: (found) => void (quirks = found) });
   const text = 'Call report with the colour of the picture, or with "none" if you see no picture.';
-  const { calls, text: said } = await model.reply(
+  const replying = model.reply(
     masker.remask<Prompt>({
       system: 'This is a connection test.',
       messages: [{ role: 'user', text, image: card.image }],
       tools: [REPORT],
     }),
   );
+  const { calls, text: said } = await replying.finally(() => model.release?.());
   const answer = said + JSON.stringify(calls.map(({ input }) => input));
   return {
     tools: !quirks.includes('no-native-tools') && calls.some(({ name }) => name === REPORT.name),

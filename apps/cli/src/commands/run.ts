@@ -1,24 +1,13 @@
 import path from 'node:path';
-import {
-  ChaperoneError,
-  messageOf,
-  ON_DEVICE_PROVIDER,
-  type CommandInput,
-  type ProviderKind,
-  type Purpose,
-} from '@chaperone/core';
+import { ChaperoneError, messageOf, type CommandInput, type Purpose } from '@chaperone/core';
 import { withEngine } from '../engine.ts';
 import { runOptionsOf, type BrowserFlags } from '../flags.ts';
 import { followRun, reportRun, type RunReport } from '../follow-run.ts';
+import { providerOf, type ProviderFlags } from '../provider-flags.ts';
 import { makeFolder, readText, saveFile } from '../user-files.ts';
 
-interface RunFlags extends BrowserFlags {
+interface RunFlags extends BrowserFlags, ProviderFlags {
   url?: string;
-  provider?: ProviderKind;
-  baseUrl?: string;
-  model?: string;
-  context?: string;
-  timeout?: string;
   vision?: boolean;
   research?: boolean;
   extract?: string;
@@ -32,32 +21,6 @@ type Format = CommandInput<'run.export'>['format'];
 const FORMATS: Record<string, Format> = { '.csv': 'csv', '.json': 'json', '.md': 'markdown' };
 
 const badInput = (message: string): ChaperoneError => new ChaperoneError('bad-input', message);
-
-function numberOf(flag: string, written: string | undefined, least: number): number | undefined {
-  if (written === undefined) return undefined;
-  if (/^\d+$/.test(written) && Number(written) >= least) return Number(written);
-  throw badInput(`${flag} takes a whole number, ${least} or more.`);
-}
-
-function providerOf(flags: RunFlags): CommandInput<'run.start'>['provider'] {
-  const { provider: kind, baseUrl, context, timeout } = flags;
-  if (!kind) {
-    if (!(baseUrl ?? flags.model ?? context ?? timeout)) return undefined;
-    throw badInput('--base-url, --model, --context and --timeout go with --provider.');
-  }
-  const model = flags.model ?? (kind === 'local' ? ON_DEVICE_PROVIDER.model : undefined);
-  if (!model) throw badInput(`--provider ${kind} needs --model NAME.`);
-  return {
-    id: kind,
-    name: kind,
-    kind,
-    baseUrl,
-    // The app, which may be the one to load it, has another working folder.
-    model: kind === 'local' && !/^(hf|https):/.test(model) ? path.resolve(model) : model,
-    contextTokens: numberOf('--context', context, 2048),
-    timeoutSeconds: numberOf('--timeout', timeout, 1),
-  };
-}
 
 async function readSchema(file: string): Promise<Record<string, unknown>> {
   const text = await readText(file);

@@ -23,6 +23,10 @@ export const setupCommands = {
   'provider.remove': z.object({ id: z.string() }),
   'provider.test': ProviderDraft,
   'provider.models': ProviderDraft,
+  /** The agent programs that have a preset, and whether each is installed. */
+  'provider.agents': z.object({}),
+  /** Forgets the options that the provider was found to refuse. */
+  'provider.resetQuirks': z.object({ id: z.string() }),
   'connector.save': z.object({ connector: ConnectorSettings, token: z.string().optional() }),
   'connector.remove': z.object({ id: z.string() }),
   /** Connects afresh, and lists the tools. */
@@ -51,7 +55,16 @@ export interface LocalModelFacts {
   warning?: string | undefined;
 }
 
+export interface InstalledAgent {
+  name: string;
+  command: string[];
+  found: boolean;
+  /** The command that installs it. */
+  install: string;
+}
+
 export interface SetupResults {
+  'provider.agents': InstalledAgent[];
   'localModel.inspect': LocalModelFacts;
   'chrome.find': InstalledBrowser[];
   'chrome.status': ChromeStatus;

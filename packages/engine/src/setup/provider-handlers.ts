@@ -1,10 +1,14 @@
-import { ON_DEVICE_PROVIDER, type ProviderSettings } from '@chaperone/core';
+import { ON_DEVICE_PROVIDER, type CommandName, type ProviderSettings } from '@chaperone/core';
 import { createGate, createMasker, testCard } from '@chaperone/privacy';
-import { baseUrlOf, listModels, probeModel } from '@chaperone/providers';
+import { baseUrlOf, findAgents, listModels, probeModel } from '@chaperone/providers';
 import type { EngineParts, Handlers, Input } from '../area.ts';
 import { onDeviceOptions } from './providers.ts';
 
-type ProviderCommand = 'provider.save' | 'provider.remove' | 'provider.test' | 'provider.models';
+type ProviderCommand = Extract<CommandName, `provider.${string}`>;
+
+function without<T>(id: string, byId: Record<string, T>): Record<string, T> {
+  return Object.fromEntries(Object.entries(byId).filter(([owner]) => owner !== id));
+}
 
 export function providerHandlers(parts: EngineParts): Handlers<ProviderCommand> {
   const { settings, vault, perceiver } = parts;
@@ -41,7 +45,7 @@ export function providerHandlers(parts: EngineParts): Handlers<ProviderCommand> 
             hasKey,
           }),
           defaultProvider: defaultProvider ?? id,
-          quirks: Object.fromEntries(Object.entries(quirks).filter(([owner]) => owner !== id)),
+          quirks: without(id, quirks),
         };
       });
     },
@@ -54,6 +58,10 @@ export function providerHandlers(parts: EngineParts): Handlers<ProviderCommand> 
           defaultProvider: defaultProvider === id ? others[0]?.id : defaultProvider,
         };
       });
+    },
+    'provider.agents': () => findAgents(),
+    'provider.resetQuirks': async ({ id }) => {
+      await settings.update(({ quirks }) => ({ quirks: without(id, quirks) }));
     },
     'provider.models': async (draft) =>
       draft.provider.kind === 'local'
