@@ -159,9 +159,12 @@ describe('a stuck model', () => {
     expect(await run()).toMatchObject({ answer: 'All in.' });
   });
 
-  test('that gives only broken replies is asked again three times', async () => {
-    const { run, prompts } = paperRun([{ flaw: 'cut-off' }]);
-    await expect(run()).rejects.toThrow('4 unusable replies');
+  test.each([
+    ['malformed', '4 unusable replies'],
+    ['cut-off', 'Lower its reasoning effort'],
+  ] as const)('that gives only %s replies is asked again three times', async (flaw, advice) => {
+    const { run, prompts } = paperRun([{ flaw }]);
+    await expect(run()).rejects.toThrow(advice);
     expect(prompts).toHaveLength(4);
   });
 
