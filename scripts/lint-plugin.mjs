@@ -19,6 +19,30 @@ const MAY_IMPORT = Object.entries({
   'packages/': ['core'],
 });
 
+// The files that may call `vouchFor`, and why what they pass to it holds nothing from a page.
+const MAY_VOUCH = {
+  'packages/agent/src/agent-loop.ts':
+    "A model's reply, its provider's notices, and the list of tools",
+  'packages/agent/src/agent-tool.ts':
+    "A model's arguments, once parsed, and what is wrong with them",
+  'packages/agent/src/extraction.ts': 'Columns that a model chose, or that were masked',
+  'packages/mcp/src/connector-tools.ts': "A model's arguments, and the connector's own names",
+  'packages/mcp/src/server.ts': 'The bytes of a masked screenshot',
+  'packages/providers/src/probe-model.ts': 'Fixed text',
+  'packages/runs/src/run.ts': "A title that is the product's, or an MCP client's name for itself",
+  'packages/runs/src/sinks.type-check.ts': 'It shows what cannot be vouched for',
+  'packages/tools/src/choosing.ts': "A model's own words",
+  'packages/tools/src/dispatcher.ts': "A tool's name, and arguments that were masked one by one",
+  'packages/tools/src/permissions/': 'Hosts, which are never masked, and fixed text',
+  'packages/tools/src/pressing.ts': "A key's name",
+  'packages/tools/src/session.ts': "An element's role",
+  'packages/tools/src/vault/filling.ts': 'A placeholder, or what the vault does not hold secret',
+  'packages/workflows/src/jobs/approvals.ts': 'Hosts',
+  'packages/workflows/src/jobs/job.ts':
+    "The rows' messages, which were masked before they were stored",
+  'packages/engine/src/dashboard/demo.ts': "The tour's narration",
+};
+
 const fromRoot = (file) => path.relative(root, file).replaceAll(path.sep, '/');
 const workspaceOf = (file) => /^(?:apps|packages)\/[^/]+/.exec(file)?.[0];
 
@@ -65,6 +89,12 @@ const safeFromPrivacy = {
     return {
       Identifier(node) {
         if (node.name === 'markSafe') report(node);
+        if (
+          node.name === 'vouchFor' &&
+          !Object.keys(MAY_VOUCH).some((own) => file.startsWith(own))
+        ) {
+          context.report({ node, message: 'Mask this, or give the reason in MAY_VOUCH.' });
+        }
       },
       TSAsExpression(node) {
         if (/\bSafe\b/.test(context.sourceCode.getText(node.typeAnnotation))) report(node);

@@ -64,6 +64,7 @@ export function paperRun(
     vision: false,
     limits: { maxSteps: 150, maxMinutes: 60 },
     masker: {
+      mask: async (text) => markSafe(text),
       remask: (value) =>
         JSON.parse(
           known.reduce((json, one) => json.replaceAll(one, '[NAME_1]'), JSON.stringify(value)),

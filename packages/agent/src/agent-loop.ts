@@ -1,14 +1,16 @@
 import {
   ChaperoneError,
   faultOf,
-  messageOf,
   unlessAborted,
+  vouchFor,
   wasRead,
   type Look,
   type Safe,
+  type SafeParts,
   type Screenshot,
 } from '@chaperone/core';
 import { PromptTooLong, type Reply, type ToolCall } from '@chaperone/providers';
+import { joinSafe, replaceInSafe, safe } from '@chaperone/tools';
 import type { AgentTool, AgentToolResult, Ending } from './agent-tool.ts';
 import type { Budget } from './budget.ts';
 import { doneTool, Goal, setGoalTool } from './goal.ts';
@@ -31,11 +33,12 @@ export interface LoopOptions extends AgentOptions {
   signal: AbortSignal;
 }
 
+type SafeReply = SafeParts<Reply>;
 type Done = AgentToolResult & { pageReplaced?: boolean };
 
 /** A look that only says why the page cannot be read says it in its caption too. */
-function pageText({ pageMap, caption }: Look): string {
-  return !caption || pageMap.includes(caption) ? pageMap : `${pageMap}\n\n${caption}`;
+function pageText({ pageMap, caption }: Look): Safe {
+  return !caption || pageMap.includes(caption) ? pageMap : safe`${pageMap}\n\n${caption}`;
 }
 
 /** The loop for one request of the person's: look, ask the model, act, until there is an ending. */
@@ -48,14 +51,14 @@ export class AgentLoop {
   #promptTokens: number;
   #look: Look | undefined;
   /** Stands in for the page map when the look failed. */
-  #unreadPage: string | undefined;
+  #unreadPage: Safe | undefined;
   #requestedImage: Safe<Screenshot> | undefined;
-  #remarks: string[] = [];
+  #remarks: Safe[] = [];
   #badReplies = 0;
   #hasCalled = false;
 
   constructor(options: LoopOptions) {
-    const { session, purpose, approvePlan, masker, signal } = options;
+    const { session, purpose, approvePlan, signal } = options;
     const isTask = purpose.kind === 'task';
     this.#options = options;
     this.#promptTokens = options.model.promptTokens;
@@ -66,7 +69,7 @@ export class AgentLoop {
     if (!approvePlan) return;
     this.#ownTools.push(
       planTool(async (steps) => {
-        const answer = await approvePlan(masker.remask(steps), signal);
+        const answer = await approvePlan(steps, signal);
         this.#awaitsPlan = answer.decision !== 'approve';
         return answer;
       }),
@@ -74,7 +77,7 @@ export class AgentLoop {
   }
 
   async run(): Promise<Ending> {
-    const { supervisor, transcript, budget, masker, signal } = this.#options;
+    const { supervisor, transcript, budget, signal } = this.#options;
     for (let mark = supervisor.pauseMark(); ;) {
       if (await unlessAborted(supervisor.pausedSince(mark), signal)) {
         this.#remarks.push(REMARKS.personWasHere);
@@ -84,11 +87,11 @@ export class AgentLoop {
       await this.#takeLook();
       for (const words of supervisor.takeMessages()) {
         this.#goal.dropHeldAnswer();
-        transcript.add('person', `The person adds: ${words}`);
+        transcript.add('person', safe`The person adds: ${words}`);
       }
       const reply = await this.#think();
-      const thought = [...reply.reasoning.map(({ text }) => text), reply.text].join('\n').trim();
-      if (thought) supervisor.thought(masker.remask(thought));
+      const thought = joinSafe([...reply.reasoning.map(({ text }) => text), reply.text]);
+      if (thought.trim()) supervisor.thought(replaceInSafe(thought, /^\s+|\s+$/g, () => safe``));
       const ending = await (reply.calls.length > 0 ? this.#act(reply, mark) : this.#hear(reply));
       if (ending && !supervisor.hasMessages()) return ending;
     }
@@ -113,19 +116,19 @@ export class AgentLoop {
     }
   }
 
-  async #think(): Promise<Reply> {
+  async #think(): Promise<SafeReply> {
     const { model, session, masker, supervisor, transcript, budget, purpose, signal } =
       this.#options;
     const look = this.#look;
     if (look && purpose.kind === 'chat') this.#remarks.push(describeViewport(look.manifest));
     const frame = {
       system: systemPrompt(purpose, this.#options.approvePlan !== undefined),
-      tools: [
+      tools: vouchFor([
         ...session
           .tools()
           .map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
         ...this.#ownTools.map(({ spec }) => spec),
-      ],
+      ]),
     };
     const present = {
       pageMap: look ? pageText(look) : this.#unreadPage,
@@ -144,22 +147,23 @@ export class AgentLoop {
         const replying = model.reply(masker.remask(prompt), {
           signal,
           onThought: (soFar) => supervisor.thinking(soFar),
-          onNotice: (text) => supervisor.notice(masker.remask(text)),
+          onNotice: (text) => supervisor.notice(vouchFor(text)),
         });
         const reply = await unlessAborted(replying, signal);
         budget.spend(reply.usage);
         supervisor.spent(reply.usage);
-        return reply;
+        // The model has seen only masked text, so what it writes is masked too.
+        return vouchFor(reply);
       } catch (error) {
         if (!(error instanceof PromptTooLong) || shrinks === SHRINKS_ALLOWED) throw error;
         this.#promptTokens = Math.floor(model.measure(prompt) * 0.7);
-        supervisor.notice(masker.remask('The prompt was too long for the model. Shortening it.'));
+        supervisor.notice(safe`The prompt was too long for the model. Shortening it.`);
       }
     }
   }
 
   /** A reply with no call: a flaw, an answer in prose, or a model that only says what it will do. */
-  async #hear({ flaw, text, final }: Reply): Promise<Ending | undefined> {
+  async #hear({ flaw, text, final }: SafeReply): Promise<Ending | undefined> {
     const { transcript, purpose, signal } = this.#options;
     const isLastTry = ++this.#badReplies > BAD_REPLIES_ALLOWED;
     if (text) transcript.addExchange({ text, calls: [] }, []);
@@ -188,7 +192,7 @@ export class AgentLoop {
     return undefined;
   }
 
-  async #act(reply: Reply, mark: number): Promise<Ending | undefined> {
+  async #act(reply: SafeReply, mark: number): Promise<Ending | undefined> {
     const { supervisor, transcript, budget, signal } = this.#options;
     this.#badReplies = 0;
     this.#hasCalled = true;
@@ -231,13 +235,16 @@ export class AgentLoop {
     return undefined;
   }
 
-  async #call(call: ToolCall): Promise<Done> {
+  async #call(call: SafeParts<ToolCall>): Promise<Done> {
     const { session, signal } = this.#options;
     const own = this.#ownTools.find(({ spec }) => spec.name === call.name);
     const listed = session.tools().find(({ name }) => name === call.name);
     const acts = listed ? !listed.readOnly && call.name !== 'scroll' : call.name === 'delegate';
     if (acts && this.#awaitsPlan) {
-      return { text: 'Call propose_plan first: the person approves the plan.', fault: 'bad-input' };
+      return {
+        text: safe`Call propose_plan first: the person approves the plan.`,
+        fault: 'bad-input',
+      };
     }
     if (acts) await unlessAborted(this.#goal.beforeAction(this.#look, signal), signal);
     if (own) return this.#callOwn(own, call);
@@ -249,20 +256,20 @@ export class AgentLoop {
     return { ...result, untrusted: true };
   }
 
-  async #callOwn(tool: AgentTool, { name, input }: ToolCall): Promise<Done> {
+  async #callOwn(tool: AgentTool, { name, input }: SafeParts<ToolCall>): Promise<Done> {
     const { supervisor, masker, signal } = this.#options;
-    const summary = masker.remask(tool.summary);
+    const { summary } = tool;
     const finish = supervisor.step({ tool: name, input: masker.remask(input), summary });
     const result = await unlessAborted(tool.call(input, signal), signal).catch(
       (error: unknown): AgentToolResult => {
         // An error from the page is not masked, so the model gets only its kind.
         const fault = faultOf(error);
-        return { text: fault === 'stopped' ? messageOf(error) : REMARKS.unreadable, fault };
+        return { text: fault === 'stopped' ? safe`Stopped.` : REMARKS.unreadable, fault };
       },
     );
     finish({
-      summary: masker.remask(result.summary ?? tool.summary),
-      outcome: { text: masker.remask(result.text), fault: result.fault },
+      summary: result.summary ?? summary,
+      outcome: { text: result.text, fault: result.fault },
     });
     return result;
   }

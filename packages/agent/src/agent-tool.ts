@@ -1,19 +1,19 @@
-import type { EndStatus, Fault } from '@chaperone/core';
+import { vouchFor, type EndStatus, type Fault, type Safe, type SafeParts } from '@chaperone/core';
 import type { ToolSpec } from '@chaperone/providers';
 import { z } from 'zod';
 
 export interface Ending {
   status: EndStatus;
-  answer: string;
+  answer: Safe;
 }
 
 export interface AgentToolResult {
-  text: string;
+  text: Safe;
   fault?: Fault;
   /** A page could have written some of the text. */
   untrusted?: boolean;
   /** For the timeline, where the tool's usual line would mislead. */
-  summary?: string;
+  summary?: Safe;
   ending?: Ending;
 }
 
@@ -21,8 +21,8 @@ export interface AgentToolResult {
 export interface AgentTool {
   spec: ToolSpec;
   /** For the timeline. */
-  summary: string;
-  call(input: unknown, signal: AbortSignal): Promise<AgentToolResult>;
+  summary: Safe;
+  call(input: SafeParts<Record<string, unknown>>, signal: AbortSignal): Promise<AgentToolResult>;
 }
 
 function describeIssues(error: z.ZodError): string {
@@ -35,9 +35,12 @@ function describeIssues(error: z.ZodError): string {
 export function defineAgentTool<Input extends z.ZodType>(tool: {
   name: string;
   description: string;
-  summary: string;
+  summary: Safe;
   input: Input;
-  run(input: z.output<Input>, signal: AbortSignal): AgentToolResult | Promise<AgentToolResult>;
+  run(
+    input: SafeParts<z.output<Input>>,
+    signal: AbortSignal,
+  ): AgentToolResult | Promise<AgentToolResult>;
 }): AgentTool {
   const { name, description, summary } = tool;
   const inputSchema = z.toJSONSchema(tool.input, {
@@ -52,8 +55,10 @@ export function defineAgentTool<Input extends z.ZodType>(tool: {
     summary,
     async call(input, signal) {
       const parsed = tool.input.safeParse(input);
-      if (parsed.success) return tool.run(parsed.data, signal);
-      const text = `The arguments of ${name} are malformed: ${describeIssues(parsed.error)}.`;
+      if (parsed.success) return tool.run(vouchFor<unknown>(parsed.data) as never, signal);
+      const text = vouchFor(
+        `The arguments of ${name} are malformed: ${describeIssues(parsed.error)}.`,
+      );
       return { text, fault: 'bad-input' };
     },
   };

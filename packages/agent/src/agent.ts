@@ -1,4 +1,5 @@
-import { ChaperoneError, faultOf, type Purpose, type Safe } from '@chaperone/core';
+import { faultOf, messageOf, type Purpose, type Safe } from '@chaperone/core';
+import { safe } from '@chaperone/tools';
 import type { Ending } from './agent-tool.ts';
 import { Budget } from './budget.ts';
 import { keepReadLinks } from './citations.ts';
@@ -64,7 +65,7 @@ async function runErrand(
     }
     if (opened.fault) return { status: 'failed', answer: opened.text };
     const transcript = new Transcript();
-    transcript.add('person', `An errand from the agent that leads this task: ${task}`);
+    transcript.add('person', safe`An errand from the agent that leads this task: ${task}`);
     return await new AgentLoop({
       ...parent,
       session,
@@ -76,11 +77,10 @@ async function runErrand(
     }).run();
   } catch (error) {
     if (faultOf(error) === 'stopped') throw error;
-    // Only the agent's own failures are known to hold nothing from a page.
-    return {
-      status: 'failed',
-      answer: error instanceof ChaperoneError ? error.message : 'The sub-agent broke down.',
-    };
+    const answer = await parent.masker
+      .mask(messageOf(error))
+      .catch(() => safe`The sub-agent broke down.`);
+    return { status: 'failed', answer };
   } finally {
     await session.close();
   }

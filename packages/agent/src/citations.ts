@@ -1,3 +1,6 @@
+import type { Safe } from '@chaperone/core';
+import { joinSafe, replaceInSafe, safe } from '@chaperone/tools';
+
 // An inline link, or a bare address (which covers reference definitions and autolinks).
 const LINK =
   /!?\[((?:[^[\]]|\[[^[\]]*\])*)\]\(\s*<?((?:[^\s()<>]|\([^\s()]*\))+)>?[^)]*\)|(?:https?:\/\/|www\.)(?:[^\s<>()]|\([^\s()]*\))*(?:[^\s<>().,;:!?]|\([^\s()]*\))/gi;
@@ -10,10 +13,10 @@ function pageOf(url: string): string {
 }
 
 /** Leaves only the links to pages that the run really had open. */
-export function keepReadLinks(answer: string, readUrls: Iterable<string>): string {
+export function keepReadLinks(answer: Safe, readUrls: Iterable<string>): Safe {
   const read = new Set([...readUrls].map(pageOf));
-  return answer.replace(LINK, (link, label: string | undefined, target: string | undefined) => {
+  return replaceInSafe(answer, LINK, (link, label, target) => {
     if (read.has(pageOf(target ?? link))) return link;
-    return `${label ? keepReadLinks(label, readUrls) + ' ' : ''}(source not read)`;
+    return joinSafe([label && keepReadLinks(label, readUrls), safe`(source not read)`], ' ');
   });
 }

@@ -1,9 +1,18 @@
-import { ChaperoneError, messageOf, type Purpose, type Table } from '@chaperone/core';
+import {
+  ChaperoneError,
+  messageOf,
+  vouchFor,
+  type Purpose,
+  type SafeParts,
+  type Table,
+} from '@chaperone/core';
+import { safe } from '@chaperone/tools';
 import { z } from 'zod';
 import { defineAgentTool, type AgentTool } from './agent-tool.ts';
 
 type Shape = Omit<Extract<Purpose, { kind: 'extract' }>, 'kind'>;
 type Row = Table['rows'][number];
+type SafeRow = SafeParts<Row>;
 
 const Cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
@@ -32,14 +41,14 @@ const identityOf = (row: Row): string =>
 export class Extraction {
   readonly tool: AgentTool;
   readonly #columns: Set<string>;
-  readonly #rows: Row[] = [];
+  readonly #rows: SafeRow[] = [];
 
   constructor(shape: Shape) {
     this.#columns = new Set(shape.columns);
     this.tool = defineAgentTool({
       name: 'add_rows',
       description: 'Add rows to the table. Rows that an earlier call added are ignored.',
-      summary: 'Add rows to the table',
+      summary: safe`Add rows to the table`,
       input: z.object({ rows: z.array(rowSchema(shape)).min(1) }),
       run: ({ rows }) => {
         // Scrolled views overlap, but equal rows within one call are the page's own.
@@ -47,12 +56,12 @@ export class Extraction {
         const fresh = rows.filter((row) => !earlier.has(identityOf(row)));
         for (const name of fresh.flatMap(Object.keys)) this.#columns.add(name);
         this.#rows.push(...fresh);
-        return { text: `Added ${fresh.length}. The table has ${this.#rows.length} rows.` };
+        return { text: safe`Added ${fresh.length}. The table has ${this.#rows.length} rows.` };
       },
     });
   }
 
-  table(): Table {
-    return { columns: [...this.#columns], rows: [...this.#rows] };
+  table(): SafeParts<Table> {
+    return { columns: vouchFor([...this.#columns]), rows: [...this.#rows] };
   }
 }

@@ -1,3 +1,5 @@
+import type { Safe, SafeParts } from '@chaperone/core';
+import { joinSafe, jsonOfSafe, safe } from '@chaperone/tools';
 import { z } from 'zod';
 
 export const GoalCheck = z
@@ -83,7 +85,7 @@ export function isKnownToFail(check: GoalCheck, page: PageState): boolean {
   return !(page.inPart && needsWhole) && !holds(check, page);
 }
 
-export function describeCheck({ type, role, value, min, max }: GoalCheck): string {
-  const range = type === 'count' && `${min ?? 0} to ${max ?? 'any'}`;
-  return [type, role, value && JSON.stringify(value), range].filter(Boolean).join(' ');
+export function describeCheck({ type, role, value, min, max }: SafeParts<GoalCheck>): Safe {
+  const range = type === 'count' && safe`${min ?? 0} to ${max ?? 'any'}`;
+  return joinSafe([safe`${type}`, role, value && jsonOfSafe(value), range], ' ');
 }

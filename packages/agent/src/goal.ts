@@ -1,11 +1,11 @@
-import { faultOf, type Look } from '@chaperone/core';
-import type { ToolSession } from '@chaperone/tools';
+import { faultOf, type Look, type Safe, type SafeParts } from '@chaperone/core';
+import { joinSafe, safe, type ToolSession } from '@chaperone/tools';
 import { z } from 'zod';
 import { defineAgentTool, type AgentTool, type AgentToolResult } from './agent-tool.ts';
 import { describeCheck, GoalCheck, holds, isKnownToFail, type PageState } from './goal-checks.ts';
 
 const FAILED_CLAIMS_ALLOWED = 2;
-const NO_PAGE: PageState = { url: '', title: '', text: '', elements: [] };
+const NO_PAGE: PageState = { url: '', title: '', text: safe``, elements: [] };
 // Masking a long document takes seconds, which is too much to spend on checks that may never come.
 const MOST_PAGES_READ_AHEAD = 3;
 
@@ -14,20 +14,19 @@ function pagesOutOfView({ pageMap }: Look): number {
   return Number(above ?? 0) + Number(below ?? 0);
 }
 
-const ASK_FOR_CHECKS =
-  'Your answer is recorded, but nothing proves it. If the task changed something, call set_goal ' +
-  'with checks that show it, then done. Otherwise call done again.';
+const ASK_FOR_CHECKS = safe`Your answer is recorded, but nothing proves it. If the task changed something, \
+call set_goal with checks that show it, then done. Otherwise call done again.`;
 
 /** The goal contract of one request: its checks, the page before the first action, and the verdict. */
 export class Goal {
   readonly #session: ToolSession;
   #mayAsk: boolean;
-  #checks: GoalCheck[] | undefined;
+  #checks: SafeParts<GoalCheck>[] | undefined;
   #start: PageState | undefined;
   #failedClaims = 0;
   #movedGoalposts = false;
   /** The answer given before the model was asked for checks. It stands unless the model acts again. */
-  #heldAnswer: string | undefined;
+  #heldAnswer: Safe | undefined;
 
   constructor(session: ToolSession, options: { asksForChecks: boolean }) {
     this.#session = session;
@@ -65,20 +64,20 @@ export class Goal {
     return start !== undefined && checks.some((check) => isKnownToFail(check, start));
   }
 
-  async declare(checks: GoalCheck[], signal: AbortSignal): Promise<AgentToolResult> {
+  async declare(checks: SafeParts<GoalCheck>[], signal: AbortSignal): Promise<AgentToolResult> {
     this.#movedGoalposts ||= this.#failedClaims > 0;
     this.#checks = checks;
     this.#start ??= await this.#read(signal);
     if (this.#provesAnything(checks)) {
-      return { text: 'Goal set. It is tested against the page when you call done.' };
+      return { text: safe`Goal set. It is tested against the page when you call done.` };
     }
     return {
-      text: 'These checks may all have held before your first action, so they prove nothing. Add one that did not.',
+      text: safe`These checks may all have held before your first action, so they prove nothing. Add one that did not.`,
     };
   }
 
   async claim(
-    claimed: string,
+    claimed: Safe,
     signal: AbortSignal,
     { mayAsk = true } = {},
   ): Promise<AgentToolResult> {
@@ -86,28 +85,28 @@ export class Goal {
     const checks = this.#checks;
     if (!checks) {
       if (!mayAsk || !this.#mayAsk)
-        return { text: 'Finished.', ending: { status: 'completed_unverified', answer } };
+        return { text: safe`Finished.`, ending: { status: 'completed_unverified', answer } };
       this.#mayAsk = false;
       this.#heldAnswer = answer;
-      return { text: ASK_FOR_CHECKS, summary: 'Ask the model for proof' };
+      return { text: ASK_FOR_CHECKS, summary: safe`Ask the model for proof` };
     }
     const page = await this.#read(signal);
     const failing = checks.filter((check) => !holds(check, page)).map(describeCheck);
     if (failing.length === 0) {
       const proved = this.#provesAnything(checks) && !this.#movedGoalposts;
       return {
-        text: proved ? 'The checks hold.' : 'The checks hold, but they prove nothing.',
+        text: proved ? safe`The checks hold.` : safe`The checks hold, but they prove nothing.`,
         ending: { status: proved ? 'completed' : 'completed_unverified', answer },
       };
     }
     this.#heldAnswer = undefined;
-    const verdict = `These checks fail on the page: ${failing.join('; ')}.`;
+    const verdict = safe`These checks fail on the page: ${joinSafe(failing, '; ')}.`;
     if (++this.#failedClaims <= FAILED_CLAIMS_ALLOWED) {
-      return { text: `Not done. ${verdict} Finish the task, or give up.`, fault: 'failed' };
+      return { text: safe`Not done. ${verdict} Finish the task, or give up.`, fault: 'failed' };
     }
     const ending = {
       status: 'failed',
-      answer: `The model said that it was done. ${verdict}`,
+      answer: safe`The model said that it was done. ${verdict}`,
     } as const;
     return { text: verdict, fault: 'failed', ending };
   }
@@ -123,11 +122,11 @@ export function doneTool(goal: Pick<Goal, 'claim'>): AgentTool {
   return defineAgentTool({
     name: 'done',
     description: 'Finish, with your answer for the person. Set gave_up if the task cannot be done.',
-    summary: 'Finish',
+    summary: safe`Finish`,
     input: z.object({ answer: Answer, gave_up: z.boolean().optional() }),
     run: ({ answer, gave_up: gaveUp }, signal) =>
       gaveUp
-        ? { text: 'Gave up.', ending: { status: 'failed', answer } }
+        ? { text: safe`Gave up.`, ending: { status: 'failed', answer } }
         : goal.claim(answer, signal),
   });
 }
@@ -136,7 +135,7 @@ export function setGoalTool(goal: Pick<Goal, 'declare'>): AgentTool {
   return defineAgentTool({
     name: 'set_goal',
     description: 'Declare checks that will hold on the final page only once the task has worked.',
-    summary: 'Set the goal',
+    summary: safe`Set the goal`,
     input: z.object({ checks: z.array(GoalCheck).min(1).max(12) }),
     run: ({ checks }, signal) => goal.declare(checks, signal),
   });

@@ -1,5 +1,6 @@
-import { ChaperoneError } from '@chaperone/core';
+import { ChaperoneError, type Safe, type SafeParts } from '@chaperone/core';
 import type { ToolCall } from '@chaperone/providers';
+import { joinSafe, safe } from '@chaperone/tools';
 
 const REMEMBERED_MOVES = 12;
 const REPEATS_PER_WARNING = 2;
@@ -32,7 +33,7 @@ export class LoopWatch {
    * Takes a reply's calls, the page that they were chosen on, and whether they failed. Returns a
    * warning when one is due, and throws once three have been ignored.
    */
-  observe(calls: ToolCall[], pageMap: string, failed: boolean): string | undefined {
+  observe(calls: SafeParts<ToolCall>[], pageMap: string, failed: boolean): Safe | undefined {
     const waits = calls.every(({ name }) => name.startsWith('wait'));
     const written = JSON.stringify(calls.map(({ name, input }) => [name, input]));
     const move = {
@@ -53,12 +54,15 @@ export class LoopWatch {
     if (!isRepeat && this.#failures <= FAILURES_FORGIVEN) return undefined;
     if (++this.#repeats % REPEATS_PER_WARNING !== 0) return undefined;
 
-    const names = calls.map(({ name }) => name).join(', ');
+    const names = joinSafe(
+      calls.map(({ name }) => name),
+      ', ',
+    );
     const symptom =
       (waits && 'waiting on a page that does not change') ||
       (failed && 'making calls that fail') ||
       (asBefore
-        ? `repeating the same ${names} with no effect`
+        ? safe`repeating the same ${names} with no effect`
         : 'going round the same pages and steps');
     const warning = this.#repeats / REPEATS_PER_WARNING;
     if (warning > WARNINGS) {
@@ -67,9 +71,7 @@ export class LoopWatch {
         `The model was stuck in a loop: it kept ${symptom}. Reword the task, or try another model.`,
       );
     }
-    return (
-      `You are ${symptom} (warning ${warning} of ${WARNINGS}). Change your strategy: use another ` +
-      'control or page, or call done and say what is in the way.'
-    );
+    return safe`You are ${symptom} (warning ${warning} of ${WARNINGS}). Change your strategy: use another \
+control or page, or call done and say what is in the way.`;
   }
 }

@@ -4,6 +4,7 @@ import type {
   Masker,
   Purpose,
   Safe,
+  SafeParts,
   Step,
   Table,
 } from '@chaperone/core';
@@ -33,7 +34,7 @@ export interface Supervisor {
 export interface AgentOptions {
   model: Model;
   session: ToolSession;
-  masker: Pick<Masker, 'remask'>;
+  masker: Pick<Masker, 'mask' | 'remask'>;
   supervisor: Supervisor;
   limits: Limits;
   purpose: Purpose;
@@ -41,7 +42,7 @@ export interface AgentOptions {
   vision: boolean;
   /** When set, no action is taken until it has approved a plan. A note in its answer is masked. */
   approvePlan?:
-    ((steps: Safe<string[]>, signal: AbortSignal) => Promise<ApprovalAnswer>) | undefined;
+    ((steps: Safe[], signal: AbortSignal) => Promise<SafeParts<ApprovalAnswer>>) | undefined;
   /** When set, the model may send sub-agents. Such a session has the same rights as `session`. */
   openSubSession?: (() => ToolSession) | undefined;
 }

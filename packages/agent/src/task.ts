@@ -1,7 +1,7 @@
 import { ChaperoneError, unlessAborted, type Gate, type Purpose, type Safe } from '@chaperone/core';
 import type { Model } from '@chaperone/providers';
 import { statusAfter, type Run, type RunOutcome, type SavedSettings } from '@chaperone/runs';
-import type { Tool } from '@chaperone/tools';
+import { safe, type Tool } from '@chaperone/tools';
 import { Agent } from './agent.ts';
 import type { AgentOptions, Supervisor } from './ports.ts';
 
@@ -66,7 +66,7 @@ export class Task {
 
   async #pursue(request: Safe, url: string | undefined, signal: AbortSignal): Promise<RunOutcome> {
     const { run } = this.#options;
-    const { masker, person } = run;
+    const { person } = run;
 
     await unlessAborted(this.#addConnectors(), signal);
     const opened =
@@ -77,12 +77,11 @@ export class Task {
       // Whatever the model says, a task whose last request was turned down is not finished.
       return person.unmet ? { ...outcome, status: 'needs_person' } : outcome;
     } catch (error) {
-      // The agent sees nothing raw, so its own failures need no detection.
       if (!(error instanceof ChaperoneError)) throw error;
       const status = statusAfter(error.fault);
       return {
         status: status === 'failed' && person.unmet ? 'needs_person' : status,
-        answer: masker.remask(error.message),
+        answer: status === 'stopped' ? safe`Stopped.` : await run.maskFailure(error.message),
         table: this.table(),
       };
     }
@@ -100,11 +99,11 @@ export class Task {
     const { run, model, vision } = this.#options;
     const settings = this.#options.settings.current;
     const approvePlan: AgentOptions['approvePlan'] = async (steps, signal) => {
-      const title = run.masker.remask('Follow this plan');
+      const title = safe`Follow this plan`;
       const request = { title, reasons: steps, site: '', classes: [], values: [] };
       const answer = await run.person.approve({ kind: 'plan', ...request }, signal);
-      if (answer.decision !== 'deny' || !answer.note) return answer;
-      return { ...answer, note: await run.hear(answer.note) };
+      if (answer.decision !== 'deny') return answer;
+      return { decision: 'deny', note: answer.note ? await run.hear(answer.note) : undefined };
     };
     return {
       model,

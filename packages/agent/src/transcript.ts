@@ -1,3 +1,4 @@
+import type { Safe, SafeParts, Screenshot } from '@chaperone/core';
 import {
   estimateTokens,
   type Message,
@@ -5,6 +6,7 @@ import {
   type Prompt,
   type ToolCall,
 } from '@chaperone/providers';
+import { joinSafe, jsonOfSafe, replaceInSafe, safe, shorten } from '@chaperone/tools';
 import { fence } from './fence.ts';
 
 // Compacting well below the limit leaves the prefix, and so the provider's cache, alone for many steps.
@@ -15,67 +17,70 @@ const REF = /(?<=\[)e\d+(?=\])/g;
 const LOOK_TOOLS = ['snapshot', 'screenshot'];
 
 export interface CallResult {
-  call: ToolCall;
-  text: string;
+  call: SafeParts<ToolCall>;
+  text: Safe;
   failed: boolean;
   /** A page could have written some of it. */
   untrusted: boolean;
 }
 
-type Frame = Pick<Prompt, 'system' | 'tools'>;
+type Frame = SafeParts<Pick<Prompt, 'system' | 'tools'>>;
 type Room = Pick<Model, 'promptTokens' | 'measure'>;
-type Said = Extract<Message, { role: 'assistant' }>;
+type SafeMessage = SafeParts<Message>;
+type SafePrompt = SafeParts<Prompt>;
+type Said = Extract<SafeMessage, { role: 'assistant' }>;
 type Entry =
-  | { kind: 'person' | 'remark'; text: string }
+  | { kind: 'person' | 'remark'; text: Safe }
   | { kind: 'exchange'; said: Said; results: CallResult[] }
-  | { kind: 'summary'; lines: string[] };
+  | { kind: 'summary'; lines: Safe[] };
 
 /** What only the next request holds. */
 export interface Present {
-  pageMap: string | undefined;
-  image: Extract<Message, { role: 'user' }>['image'];
-  notes: string[];
-  remarks: string[];
+  pageMap: Safe | undefined;
+  image: Safe<Screenshot> | undefined;
+  notes: Safe[];
+  remarks: Safe[];
 }
 
-function cut(text: string, length: number): string {
-  if (text.length <= length) return text;
-  // A placeholder or a surrogate pair is dropped whole.
-  return `${text.slice(0, length).replace(/\[[^\]\n]*$|[\ud800-\udbff]$/, '')}… (cut to fit)`;
+function cut(text: Safe, length: number): Safe {
+  return text.length <= length ? text : safe`${shorten(text, length)} (cut to fit)`;
 }
 
-function summarise(entry: Entry): string[] {
+function summarise(entry: Entry): Safe[] {
   if (entry.kind === 'summary') return entry.lines;
   if (entry.kind !== 'exchange') return [];
   const calls = entry.results.map(
-    ({ call, text }) => `${call.name} ${JSON.stringify(call.input)} → ${text}`,
+    ({ call, text }) => safe`${call.name} ${jsonOfSafe(call.input)} → ${text}`,
   );
-  return [entry.said.text, ...calls]
-    .filter(Boolean)
-    .map((line) => cut(line.replace(/\s+/g, ' '), SUMMARY_LINE_LENGTH));
+  return [entry.said.text, ...calls].filter(Boolean).map((line) =>
+    cut(
+      replaceInSafe(line, /\s+/g, () => safe` `),
+      SUMMARY_LINE_LENGTH,
+    ),
+  );
 }
 
-function toMessages(entry: Entry): Message[] {
+function toMessages(entry: Entry): SafeMessage[] {
   if (entry.kind === 'summary') {
     return [
-      { role: 'user', text: `Your earlier steps, in brief:\n${fence(entry.lines.join('\n'))}` },
+      { role: 'user', text: safe`Your earlier steps, in brief:\n${fence(joinSafe(entry.lines))}` },
     ];
   }
   if (entry.kind !== 'exchange') return [{ role: 'user', text: entry.text }];
-  const results = entry.results.map(({ call, text, failed, untrusted }): Message => {
+  const results = entry.results.map(({ call, text, failed, untrusted }): SafeMessage => {
     const shown = untrusted ? fence(text) : text;
     return { role: 'tool', callId: call.id, name: call.name, text: shown, failed };
   });
   return [entry.said, ...results];
 }
 
-function presentMessage({ pageMap, image, notes, remarks }: Present): Message {
+function presentMessage({ pageMap, image, notes, remarks }: Present): SafeMessage {
   const parts = [
-    notes.length > 0 && `Your notes:\n${fence(notes.join('\n'))}`,
-    pageMap !== undefined && `The page now:\n${fence(pageMap)}`,
+    notes.length > 0 && safe`Your notes:\n${fence(joinSafe(notes))}`,
+    pageMap !== undefined && safe`The page now:\n${fence(pageMap)}`,
     ...remarks,
   ];
-  return { role: 'user', text: parts.filter(Boolean).join('\n\n'), image, fleeting: true };
+  return { role: 'user', text: joinSafe(parts, '\n\n'), image, fleeting: true };
 }
 
 /** One conversation as the model sees it, kept within a budget. The person's words are never dropped. */
@@ -83,31 +88,32 @@ export class Transcript {
   #entries: Entry[] = [];
 
   /** The person's words, or a lasting remark of the product's. */
-  add(kind: 'person' | 'remark', text: string): void {
+  add(kind: 'person' | 'remark', text: Safe): void {
     this.#entries.push({ kind, text });
   }
 
   addExchange(said: Omit<Said, 'role'>, results: CallResult[]): void {
     for (const result of this.#lastExchangeResults()) {
       if (LOOK_TOOLS.includes(result.call.name) && !result.failed) {
-        Object.assign(result, { text: 'An earlier look, now dropped.', untrusted: false });
+        Object.assign(result, { text: safe`An earlier look, now dropped.`, untrusted: false });
       }
     }
     this.#entries.push({ kind: 'exchange', said: { role: 'assistant', ...said }, results });
   }
 
-  compose(frame: Frame, present: Present, room: Room): Prompt {
+  compose(frame: Frame, present: Present, room: Room): SafePrompt {
     const prompt = this.#fit(frame, present, room);
     const inView = [present.pageMap, ...this.#lastExchangeResults().map(({ text }) => text)].join(
       '\n',
     );
-    return { ...prompt, choices: { ref: [...new Set(inView.match(REF))] } };
+    const refs = [...new Set(inView.match(REF))].map((ref) => safe`e${Number(ref.slice(1))}`);
+    return { ...prompt, choices: { ref: refs } };
   }
 
-  #fit(frame: Frame, present: Present, room: Room): Prompt {
+  #fit(frame: Frame, present: Present, room: Room): SafePrompt {
     const maxTokens = room.promptTokens;
     let now = present;
-    const build = (): Prompt => ({
+    const build = (): SafePrompt => ({
       ...frame,
       messages: [...this.#entries.flatMap(toMessages), presentMessage(now)],
     });
@@ -124,8 +130,8 @@ export class Transcript {
       const [longest] = this.#lastExchangeResults().toSorted(
         (a, b) => b.text.length - a.text.length,
       );
-      const pageMap = now.pageMap ?? '';
-      const shrink = (text: string): string =>
+      const pageMap = now.pageMap ?? safe``;
+      const shrink = (text: Safe): Safe =>
         cut(text, Math.max(SHORT_RESULT_LENGTH, Math.floor(text.length * 0.8)));
       if (longest && longest.text.length > pageMap.length) longest.text = shrink(longest.text);
       else if (pageMap) now = { ...now, pageMap: shrink(pageMap) };

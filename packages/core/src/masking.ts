@@ -1,4 +1,4 @@
-import type { Safe } from './brands.ts';
+import type { Safe, SafeParts } from './brands.ts';
 import {
   TEXT_KINDS,
   type Evidence,
@@ -58,10 +58,10 @@ export interface Masker {
   /** The person's own words. Their values belong to `startUrl` and to the sites that they name. */
   maskTask(text: string, startUrl: string | undefined, signal?: AbortSignal): Promise<Safe>;
   /**
-   * Masks known values afresh in every string of something made only of `Safe` parts, the product's
-   * own words and the model's. It detects nothing, so it is never enough for page text.
+   * Masks known values afresh in something made of `Safe` parts. It detects nothing, so it takes no plain
+   * string: use `mask` for text from outside, and the `safe` tag for the product's own words.
    */
-  remask<T>(value: T): Safe<T>;
+  remask<T>(value: T & SafeParts<T>): Safe<T>;
   /** For the keystroke. Throws on a placeholder that is unknown or that only the vault may fill. */
   resolve(text: string): Resolved;
   /** For the person's eyes. Leaves placeholders in link addresses, and unknown ones, as they are. */

@@ -8,7 +8,7 @@ export interface ApprovalRequest {
   /** What will happen, with placeholders: `Click “Pay $84.10” on power.example`. */
   title: Safe;
   /** Why it asks, in plain words. */
-  reasons: Safe<string[]>;
+  reasons: Safe[];
   site: string;
   classes: ProtectedClass[];
   /** The real values involved. For the person's own screen: never stored, never sent to a client. */

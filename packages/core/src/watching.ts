@@ -21,7 +21,7 @@ export interface FrameViewer {
 export interface Step {
   /** Counts from 1 within a run. */
   number: number;
-  tool: string;
+  tool: Safe;
   input: Safe<Record<string, unknown>>;
   /** For a timeline: `Click “Pay $84.10”`. */
   summary: Safe;

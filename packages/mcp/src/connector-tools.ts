@@ -1,5 +1,5 @@
-import { ChaperoneError, type Gate, type KnownValue, type Masker } from '@chaperone/core';
-import { defineTool, type Tool } from '@chaperone/tools';
+import { ChaperoneError, vouchFor, type Gate, type KnownValue, type Masker } from '@chaperone/core';
+import { defineTool, safe, shorten, type Tool } from '@chaperone/tools';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { Connection } from './connection.ts';
@@ -47,12 +47,12 @@ export function connectorTools(connection: Connection, gate: Gate): Tool[] {
       effect: onlyReads ? 'reads' : 'changes-page',
       async run(call, input) {
         const { masker, signal } = call;
-        const masked = masker.remask({ name, arguments: input });
+        const masked = masker.remask(vouchFor({ name, arguments: input }));
         const used = new Map<string, KnownValue>();
         const resolved = resolveAll(masked.arguments, masker, used) as Record<string, unknown>;
         const values = [...used.values()];
         const summary = `Call ${name} with ${JSON.stringify(masked.arguments)}`;
-        call.summarise(masker.remask(`Call ${name} at ${id}`));
+        call.summarise(vouchFor(`Call ${name} at ${id}`));
         await call.authorise(
           onlyReads && values.length === 0
             ? { kind: 'read', summary }
@@ -64,7 +64,7 @@ export function connectorTools(connection: Connection, gate: Gate): Tool[] {
         const text = await masker.mask(textOf(result), { url, echoed: true }, signal);
         if (result.isError) throw new ChaperoneError('failed', text);
         if (text.length <= LONGEST_RESULT) return text;
-        return masker.remask(`${text.slice(0, LONGEST_RESULT)}… (the rest is left out)`);
+        return safe`${shorten(text, LONGEST_RESULT)} (the rest is left out)`;
       },
     });
   });

@@ -1,10 +1,10 @@
 import type { Readable, Writable } from 'node:stream';
 import type { RunOptions } from '@chaperone/core';
 import type { Runs } from '@chaperone/runs';
+import { safe } from '@chaperone/tools';
 import { serveMcp } from './server.ts';
 
-const STOPPED =
-  'The person stopped this session. Only they can start another, by reconnecting you.';
+const STOPPED = safe`The person stopped this session. Only they can start another, by reconnecting you.`;
 
 export interface McpStreams {
   input: Readable;
@@ -34,13 +34,12 @@ export async function serveMcpClient(
             new Promise((resolve) => {
               const status = (): 'stopped' | 'completed_unverified' =>
                 stop.aborted ? 'stopped' : 'completed_unverified';
-              finish = () =>
-                resolve({ status: status(), answer: masker.remask('The session has ended.') });
+              finish = () => resolve({ status: status(), answer: safe`The session has ended.` });
               stop.addEventListener('abort', finish);
             }),
         );
         if (!run.signal.aborted) return session.call(tool, input, signal);
-        return { text: masker.remask(STOPPED), fault: 'stopped', pageReplaced: false };
+        return { text: STOPPED, fault: 'stopped', pageReplaced: false };
       },
       async close() {
         finish();

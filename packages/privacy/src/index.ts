@@ -2,3 +2,4 @@ export { createGate } from './gate.ts';
 export { createMasker } from './masker.ts';
 export { testCard } from './test-card.ts';
 export * from './look/index.ts';
+export { jsonOfSafe, replaceInSafe } from './safe-edits.ts';

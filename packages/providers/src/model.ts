@@ -23,7 +23,7 @@ interface Reasoning {
 
 export type Message =
   /** `fleeting`: it will not be in the next request, so the cacheable prefix ends before it. */
-  | { role: 'user'; text: string; image?: Screenshot; fleeting?: boolean }
+  | { role: 'user'; text: string; image?: Safe<Screenshot>; fleeting?: boolean }
   | { role: 'assistant'; text: string; calls: ToolCall[]; reasoning?: Reasoning[] }
   | { role: 'tool'; callId: string; name: string; text: string; failed: boolean };
 

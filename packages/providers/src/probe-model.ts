@@ -1,4 +1,11 @@
-import type { Masker, Quirk, Safe, Screenshot, SetupResults } from '@chaperone/core';
+import {
+  vouchFor,
+  type Masker,
+  type Quirk,
+  type Safe,
+  type Screenshot,
+  type SetupResults,
+} from '@chaperone/core';
 import type { Prompt } from './model.ts';
 import { openModel, type ModelOptions } from './open-model.ts';
 
@@ -18,11 +25,13 @@ export async function probeModel(
   const model = await openModel({ ...options, onQuirks: (found) => void (quirks = found) });
   const text = 'Call report with the colour of the picture, or with "none" if you see no picture.';
   const replying = model.reply(
-    masker.remask<Prompt>({
-      system: 'This is a connection test.',
-      messages: [{ role: 'user', text, image: card.image }],
-      tools: [REPORT],
-    }),
+    masker.remask(
+      vouchFor<Prompt>({
+        system: 'This is a connection test.',
+        messages: [{ role: 'user', text, image: card.image }],
+        tools: [REPORT],
+      }),
+    ),
   );
   const { calls, text: said } = await replying.finally(() => model.release?.());
   const answer = said + JSON.stringify(calls.map(({ input }) => input));

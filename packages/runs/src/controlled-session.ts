@@ -1,19 +1,19 @@
-import { faultOf, messageOf, type Masker } from '@chaperone/core';
+import { faultOf } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import type { ToolResult, ToolSession } from '@chaperone/tools';
 import type { RunControl } from './run-control.ts';
 
-const TAKEN_OVER = 'The person took over during this call. Look at the page before you go on.';
+const TAKEN_OVER = safe`The person took over during this call. Look at the page before you go on.`;
 
 /** A session that neither acts nor reads unless its driver has control, and that ends on a stop. */
 export function controlledSession(
   inner: ToolSession,
   run: {
     control: RunControl;
-    masker: Masker;
     signalWith(other: AbortSignal | undefined): AbortSignal;
   },
 ): ToolSession {
-  const { control, masker } = run;
+  const { control } = run;
   let told: Promise<unknown> = Promise.resolve();
   const unwatch = control.watch(() => {
     // A tab that has gone cannot be told, and the next call reports that.
@@ -60,7 +60,7 @@ export function controlledSession(
         await whenDriving(stop);
       } catch (error) {
         return {
-          text: masker.remask(messageOf(error)),
+          text: safe`Stopped.`,
           fault: faultOf(error),
           pageReplaced: false,
         };
@@ -68,7 +68,7 @@ export function controlledSession(
       const takenOver = control.untilTakenOver;
       const result = await inner.call(name, input, AbortSignal.any([stop, takenOver]));
       if (!takenOver.aborted) return result;
-      return { text: masker.remask(TAKEN_OVER), fault: 'failed', pageReplaced: true };
+      return { text: TAKEN_OVER, fault: 'failed', pageReplaced: true };
     },
   };
 }

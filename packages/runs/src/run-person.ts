@@ -8,16 +8,17 @@ import {
   type Person,
   type Safe,
 } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import type { ApprovalQueue, QuestionAnswer } from './approval-queue.ts';
 import type { RunControl } from './run-control.ts';
 import type { Timeline } from './timeline.ts';
 
-const OUTCOMES: Record<ApprovalAnswer['decision'], string> = {
+const OUTCOMES = {
   approve: 'Approved',
   deny: 'Denied',
   'take-over': 'Taken over',
   nobody: 'Nobody approved',
-};
+} as const;
 
 interface RunInHand {
   id: string;
@@ -50,7 +51,7 @@ export class RunPerson implements Person {
       this.#standIn?.approve({ ...request, values: [] }, stop) ??
         this.#queue.approve({ ...request, runId }, stop),
     );
-    const outcome = `${OUTCOMES[answer.decision]}: ${request.title}`;
+    const outcome = safe`${OUTCOMES[answer.decision]}: ${request.title}`;
     timeline.notice(outcome);
     this.unmet = ['deny', 'nobody'].includes(answer.decision) ? outcome : undefined;
     if (answer.decision === 'take-over') await this.#run.takeOver({ interrupt: false });

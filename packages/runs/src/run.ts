@@ -4,6 +4,7 @@ import {
   faultOf,
   GLIDE_MS,
   messageOf,
+  vouchFor,
   type EndStatus,
   type Fault,
   type Gate,
@@ -11,7 +12,7 @@ import {
   type Permissions,
   type Safe,
 } from '@chaperone/core';
-import { createGate, createMasker } from '@chaperone/privacy';
+import { createGate, createMasker, linesOf, safe, shorten } from '@chaperone/privacy';
 import {
   builtInTools,
   createToolSession,
@@ -26,7 +27,7 @@ import type { RunOutcome, RunParts, RunRequest, RunRules } from './run-request.t
 import { Timeline } from './timeline.ts';
 
 const TITLE_LENGTH = 120;
-const UNMASKABLE_FAILURE = 'The run failed, and the reason could not be masked for the history.';
+const UNMASKABLE_FAILURE = safe`The run failed, and the reason could not be masked for the history.`;
 
 const STAY_ON_THE_PAGE = Object.fromEntries(
   builtInTools
@@ -83,7 +84,7 @@ export class Run {
     const log = parts.history.logOf(this.id);
     const masker = createMasker({ perceiver: parts.perceiver, settings: () => rules.privacy() });
     const counts = { steps: 0, masked: 0, tokens: 0 };
-    const title = masker.remask('');
+    const title = safe``;
     this.masker = masker;
     this.timeline = new Timeline({
       summary: { id: this.id, kind: request.kind, title, status: 'running', startedAt, ...counts },
@@ -211,18 +212,20 @@ export class Run {
       const { kind, title: written, startUrl } = this.#request;
       // Only the person's titles can hold their data. A client called Claude is nobody to mask.
       const isPersons = kind === 'task' || kind === 'workflow';
-      const title = isPersons ? await masker.maskTask(written, startUrl, this.signal) : written;
-      const firstLine = title.trim().split('\n', 1).join('').slice(0, TITLE_LENGTH);
+      const title = isPersons
+        ? await masker.maskTask(written, startUrl, this.signal)
+        : vouchFor(written);
+      const firstLine = linesOf(title).find((line) => line.trim()) ?? title;
       timeline.update({
         status: 'running',
-        title: masker.remask(firstLine),
+        title: shorten(firstLine, TITLE_LENGTH),
         readOnly: this.readOnly,
       });
       outcome = await work(this.signal);
     } catch (error) {
       const status = this.signal.aborted ? 'stopped' : statusAfter(faultOf(error));
       const reason = status === 'stopped' ? 'Stopped.' : messageOf(error);
-      const answer = status === 'stopped' ? masker.remask(reason) : await this.#maskFailure(reason);
+      const answer = status === 'stopped' ? safe`Stopped.` : await this.maskFailure(reason);
       outcome = { status, answer };
       shown = masker.restore(reason);
     }
@@ -238,8 +241,8 @@ export class Run {
     return outcome;
   }
 
-  #maskFailure(reason: string): Promise<Safe> {
-    return this.masker.mask(reason).catch(() => this.masker.remask(UNMASKABLE_FAILURE));
+  maskFailure(reason: string): Promise<Safe> {
+    return this.masker.mask(reason).catch(() => UNMASKABLE_FAILURE);
   }
 
   async #letGo(): Promise<void> {
@@ -251,7 +254,7 @@ export class Run {
         keepTabs: this.#request.keepTabs || this.control.holder === 'person',
       });
     } catch (error) {
-      this.timeline.add({ type: 'notice', text: await this.#maskFailure(messageOf(error)) });
+      this.timeline.add({ type: 'notice', text: await this.maskFailure(messageOf(error)) });
     }
   }
 

@@ -9,6 +9,7 @@ import {
   type Step,
   type TimelineEntry,
 } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import type { RunLog } from './history/run-log.ts';
 
 export function mainText(entry: TimelineEntry): Safe {
@@ -48,7 +49,7 @@ export class Timeline {
   }
 
   update(changes: Partial<RunSummary>): void {
-    const title = this.#masker.remask<string>(changes.title ?? this.#summary.title);
+    const title = this.#masker.remask(changes.title ?? this.#summary.title);
     this.#summary = { ...this.#summary, ...changes, title };
     if (changes.status) this.#watch(this.#log.summary(this.#summary));
     this.#emit({ type: 'run.changed', run: this.#summary });
@@ -60,9 +61,8 @@ export class Timeline {
     this.#emit({ type: 'run.entry', runId: this.#summary.id, entry: fresh, shown });
   }
 
-  /** For the product's own words, and what is already masked. */
-  notice(text: string): void {
-    this.add({ type: 'notice', text: this.#masker.remask(text) });
+  notice(text: Safe): void {
+    this.add({ type: 'notice', text });
   }
 
   thinking(soFar: string): void {
@@ -98,10 +98,11 @@ export class Timeline {
   }
 
   #watch(writing: Promise<void>): void {
-    this.#written = writing.catch((error: unknown) => {
+    this.#written = writing.catch(async (error: unknown) => {
       if (this.#hasWarned) return;
       this.#hasWarned = true;
-      this.notice(`The history of this run is incomplete. ${messageOf(error)}`);
+      const cause = await this.#masker.mask(messageOf(error)).catch(() => safe``);
+      this.notice(safe`The history of this run is incomplete. ${cause}`);
     });
   }
 }

@@ -1,5 +1,5 @@
 import { chooseOption, PageElement, type Tab } from '@chaperone/browser';
-import { ChaperoneError, controlsIn, rawText, type Safe } from '@chaperone/core';
+import { ChaperoneError, controlsIn, rawText, vouchFor, type Safe } from '@chaperone/core';
 import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 import { clickElement } from './clicking.ts';
@@ -67,7 +67,7 @@ export async function pickNative(
   if (option.disabled)
     throw new ChaperoneError('failed', `That option of ${select.ref} is disabled.`);
   const [value] = isWholeValue ? call.masker.resolve(wanted.written).values : [];
-  const shown = value ? call.masker.remask(wanted.written) : label;
+  const shown = value ? call.masker.remask(vouchFor(wanted.written)) : label;
   if (value)
     call.viewer.held.set(select.ref, {
       placeholder: value.placeholder,

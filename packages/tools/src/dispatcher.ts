@@ -5,6 +5,7 @@ import {
   faultOf,
   messageOf,
   unlessAborted,
+  vouchFor,
   type Safe,
   type Step,
 } from '@chaperone/core';
@@ -121,9 +122,7 @@ export async function dispatch(
   const { masker, watcher } = session;
   // One call waits on many things at once, and each listens for the stop.
   if (signal) setMaxListeners(0, signal);
-  const known: Safe = masker.remask(
-    toolbox.all.find((tool) => tool.name === name)?.name ?? 'unknown',
-  );
+  const known: Safe = vouchFor(toolbox.all.find((tool) => tool.name === name)?.name ?? 'unknown');
   let step: Step = { number, tool: known, input: masker.remask({}), summary: known };
   const call = new Call(session, signal, (summary) => {
     step = { ...step, summary };
@@ -152,7 +151,7 @@ export async function dispatch(
   const masked = history.status === 'fulfilled' && history.value ? history.value : {};
   watcher?.step({
     ...step,
-    input: masker.remask({ ...masked }),
+    input: masker.remask(vouchFor({ ...masked })),
     outcome: { text, fault: result.fault },
   });
   return { ...result, text, pageReplaced: pageIdentity(session) !== pageBefore };

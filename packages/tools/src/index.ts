@@ -19,4 +19,4 @@ export {
   type Target,
 } from '@chaperone/browser';
 export { normaliseSiteRule, siteOf, webAddress } from '@chaperone/policy';
-export { safe, shorten } from '@chaperone/privacy';
+export { joinSafe, jsonOfSafe, linesOf, replaceInSafe, safe, shorten } from '@chaperone/privacy';

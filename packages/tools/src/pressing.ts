@@ -1,5 +1,5 @@
 import { focusedFacts, parseChord, pressChord } from '@chaperone/browser';
-import { ChaperoneError, type ElementFacts, type Safe } from '@chaperone/core';
+import { ChaperoneError, vouchFor, type ElementFacts, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 
@@ -12,7 +12,7 @@ async function holdsMasked(call: Call, element: ElementFacts | undefined): Promi
 /** The one way to press a key. Policy judges it by the element that has the focus. */
 export async function pressKey(call: Call, key: string, summary?: Safe): Promise<Safe> {
   const chord = parseChord(key);
-  const name = call.masker.remask(chord.name);
+  const name = call.masker.remask(vouchFor(chord.name));
   const tab = await call.tab();
   call.summarise(summary ?? safe`Press ${name}`);
   const { element } = await call.authoriseCurrent(async () => {

@@ -5,6 +5,7 @@ import {
   controlsIn,
   oneAtATime,
   unlessAborted,
+  vouchFor,
   wasRead,
   type Look,
   type Masker,
@@ -70,8 +71,8 @@ async function readWhole(
   const page = await viewer.page(tab, { scope: 'document', signal });
   const { address, title, blocks } = page.capture;
   const elements = controlsIn(blocks).map(({ role, name }) => ({
-    role,
-    name: String(page.text(name)),
+    role: vouchFor(role),
+    name: page.text(name),
   }));
   const text = joinSafe(mapEntries(page).map((entry) => entry.text));
   return {

@@ -42,7 +42,7 @@ export interface MaskedDocument {
   url: Safe;
   title: Safe;
   text: Safe;
-  elements: Safe<{ role: string; name: string }[]>;
+  elements: { role: Safe; name: Safe }[];
 }
 
 export interface LookOptions {

@@ -2,7 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { attachChrome, type Chrome } from '@chaperone/browser';
-import { delay, faultOf } from '@chaperone/core';
+import { delay, faultOf, vouchFor } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import type { LiveView, Run, RunOutcome } from '@chaperone/runs';
 import type { ToolResult } from '@chaperone/tools';
 import {
@@ -31,7 +32,7 @@ class TourStage extends RunStage {
 
   override async say(text: string): Promise<void> {
     // The narration is about placeholders, so it is shown with them left in.
-    const words = this.run.masker.remask(text);
+    const words = vouchFor(text);
     this.run.timeline.add({ type: 'thought', text: words }, words);
     await delay(READING_GLIDES * this.#view.glideMs(this.run.id), this.run.signal);
   }
@@ -56,10 +57,10 @@ async function tour(run: Run, plan: Plan, view: LiveView): Promise<RunOutcome> {
     if (faultOf(error) !== 'needs-person') throw error;
     return {
       status: 'needs_person',
-      answer: run.masker.remask('That step got no yes, so nothing was ordered.'),
+      answer: safe`That step got no yes, so nothing was ordered.`,
     };
   }
-  return { status: 'completed', answer: run.masker.remask(workflow.answer ?? '') };
+  return { status: 'completed', answer: vouchFor(workflow.answer ?? '') };
 }
 
 /** A Chrome with no window and an empty profile, so that the tour needs no set-up. */

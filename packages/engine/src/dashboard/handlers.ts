@@ -1,4 +1,5 @@
 import { ChaperoneError, messageOf, type dashboardCommands, type Look } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import { LiveView, startUrlOf } from '@chaperone/runs';
 import type { Area, EngineParts, Input } from '../area.ts';
 import { startDemo } from './demo.ts';
@@ -19,7 +20,7 @@ async function testRedaction({ chrome, runs }: EngineParts, tabId: string): Prom
   const { answer } = await run.drive(async (signal) => {
     look = await run.session.look({ screenshot: true, signal });
     if (!look) throw new ChaperoneError('failed', 'That tab could not be read. Pick another.');
-    return { status: 'completed', answer: run.masker.remask('Looked. Nothing was sent.') };
+    return { status: 'completed', answer: safe`Looked. Nothing was sent.` };
   });
   if (!look) throw new ChaperoneError('failed', answer);
   return look;

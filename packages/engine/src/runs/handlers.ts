@@ -1,6 +1,6 @@
 import { Task } from '@chaperone/agent';
 import { ChaperoneError, wasRead, type CommandResult, type runCommands } from '@chaperone/core';
-import { createMasker } from '@chaperone/privacy';
+import { createMasker, safe } from '@chaperone/privacy';
 import { openModel } from '@chaperone/providers';
 import { exportTable, startUrlOf, statusAfter, type Run } from '@chaperone/runs';
 import { leavingTrail } from '@chaperone/workflows';
@@ -50,7 +50,7 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       if (opened.fault) return { status: statusAfter(opened.fault), answer: opened.text };
       seen = await run.session.look({ screenshot: true, signal });
       if (seen && !wasRead(seen)) return { status: 'failed', answer: seen.pageMap };
-      return { status: 'completed', answer: run.masker.remask('Looked.') };
+      return { status: 'completed', answer: safe`Looked.` };
     });
     return status === 'completed' ? { status, look: seen } : { status, problem: answer };
   }

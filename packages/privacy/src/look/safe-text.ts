@@ -1,19 +1,16 @@
-import { markSafe, type Safe } from '@chaperone/core';
-
-/** Masked text, a number, or a string whose type spells it out. A plain `string` could be anything. */
-type Harmless<T> = T extends Safe | number ? T : string extends T ? never : T;
+import { markSafe, type Safe, type SafeParts } from '@chaperone/core';
 
 /** Joins the product's own words with text that is already masked. */
 export function safe<const Values extends (string | number)[]>(
   words: TemplateStringsArray,
-  ...values: { [Index in keyof Values]: Values[Index] & Harmless<Values[Index]> }
+  ...values: { [Index in keyof Values]: Values[Index] & SafeParts<Values[Index]> }
 ): Safe {
   return markSafe(String.raw({ raw: words }, ...values));
 }
 
 export function joinSafe(
   parts: (Safe | false | undefined)[],
-  separator: '\n' | ' ' | ', ' = '\n',
+  separator: '\n' | '\n\n' | '; ' | ' ' | ', ' = '\n',
 ): Safe {
   return markSafe(parts.filter(Boolean).join(separator));
 }

@@ -106,6 +106,6 @@ export const savePage = defineTool({
     const folder = call.session.downloadsFolder;
     await mkdir(folder, { recursive: true });
     await writeFile(path.join(folder, name), bytes, { flag: 'wx', mode: 0o600 });
-    return safe`Saved ${call.masker.remask(name)} (${Math.ceil(bytes.length / 1024)} KB) in the person's downloads.`;
+    return safe`Saved ${await call.masker.mask(name)} (${Math.ceil(bytes.length / 1024)} KB) in the person's downloads.`;
   },
 });

@@ -98,7 +98,7 @@ export const network = defineTool({
       return maskedBody(call, body, chosen.url, page);
     }
     const lines = tab.traffic.recent.map(async ({ number, method, url, outcome = 'pending' }) => {
-      const [verb, status] = [call.masker.remask(method), call.masker.remask(outcome)];
+      const [verb, status] = [await call.masker.mask(method), await call.masker.mask(outcome)];
       return shorten(
         safe`${number}: ${status} ${shorten(verb, 10)} ${await call.viewer.address(url)}`,
         LONGEST_LINE,

@@ -1,4 +1,11 @@
-import type { Action, ApprovalRequest, Masker, ProtectedClass, Rect } from '@chaperone/core';
+import {
+  vouchFor,
+  type Action,
+  type ApprovalRequest,
+  type Masker,
+  type ProtectedClass,
+  type Rect,
+} from '@chaperone/core';
 import { addressOf, elementsOf, siteOf, webAddress, type Concerns } from '@chaperone/policy';
 
 /** What a card is about. */
@@ -136,9 +143,9 @@ export async function writeCard(
   const onlyOpens = concerns.newSite !== undefined && concerns.classes.length === 0;
   return {
     kind: onlyOpens ? 'site' : 'action',
-    title: masker.remask(`${deed.replace('{}', () => quote)} ${name(url)}`),
-    reasons: masker.remask(reasonsFor(concerns, name)),
-    site: hidesAddress ? name(url) : masker.remask(siteOf(url)),
+    title: masker.remask(vouchFor(`${deed.replace('{}', () => quote)} ${name(url)}`)),
+    reasons: masker.remask(vouchFor(reasonsFor(concerns, name))),
+    site: hidesAddress ? name(url) : masker.remask(vouchFor(siteOf(url))),
     classes: concerns.classes,
     values: [...rows, ...valuesFor(concerns), ...address],
     ...(target ? { target } : {}),

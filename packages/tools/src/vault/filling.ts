@@ -1,5 +1,5 @@
 import { chooseOption, type PageElement } from '@chaperone/browser';
-import { ChaperoneError, type ProtectedClass, type Safe } from '@chaperone/core';
+import { ChaperoneError, vouchFor, type ProtectedClass, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { enter } from '../entering.ts';
@@ -63,7 +63,7 @@ async function fillOne(call: Call, fill: Fill): Promise<Safe> {
   const values = kind
     ? [{ kind, placeholder: call.masker.register(text, kind, facts.frameOrigin) }]
     : [];
-  const shown = call.masker.remask(values[0]?.placeholder ?? text);
+  const shown = call.masker.remask(vouchFor(values[0]?.placeholder ?? text));
   const options = await field.call('optionsOf');
   if (!options) return enter(call, { field, facts, text, values, shown, atOnce: true });
 

@@ -6,7 +6,7 @@ import {
   type WorkflowListing,
 } from '@chaperone/core';
 import { startUrlOf, statusAfter, type Run, type RunOutcome } from '@chaperone/runs';
-import { type RecordedStep } from '@chaperone/tools';
+import { safe, type RecordedStep } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
 import { asLiteral } from '../templates.ts';
 import { draftWorkflow, type DraftRequest, type GoalCheck } from './draft.ts';
@@ -59,7 +59,7 @@ export class Drafts {
       saved = await this.#add(await this.#draftOfRecording(name, recorded));
       return {
         status: 'completed',
-        answer: run.masker.remask(`Recorded ${saved.steps.length} steps.`),
+        answer: safe`Recorded ${saved.steps.length} steps.`,
       };
     });
     this.#recordings.set(run, async () => {

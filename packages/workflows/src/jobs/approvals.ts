@@ -1,6 +1,11 @@
-import type { ApprovalAnswer, ApprovalRequest, Approver } from '@chaperone/core';
+import {
+  vouchFor,
+  type ApprovalAnswer,
+  type ApprovalRequest,
+  type Approver,
+} from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
-import { siteOf } from '@chaperone/tools';
+import { safe, siteOf } from '@chaperone/tools';
 
 export interface Standing {
   /** The workflow's own `sites`. */
@@ -37,7 +42,7 @@ export function workflowApprover(person: Approver, standing: Standing): Approver
       const isForeseen =
         !request.classes.includes('move-value') && rules.mode() !== 'ask-every-step';
       if (isForeseen && names(standing.approvedAhead, request.site)) {
-        timeline.notice(`Approved ahead: ${request.title}`);
+        timeline.notice(safe`Approved ahead: ${request.title}`);
         return YES;
       }
       if (request.kind !== 'site' || !names(standing.sites, request.site))
@@ -46,7 +51,9 @@ export function workflowApprover(person: Approver, standing: Standing): Approver
       const others = standing.sites.filter((rule) => !names([rule], request.site));
       const also =
         others.length > 0
-          ? [`A yes also allows the workflow's other sites for this run: ${others.join(', ')}.`]
+          ? [
+              safe`A yes also allows the workflow's other sites for this run: ${vouchFor(others.join(', '))}.`,
+            ]
           : [];
       const answer = await ask(
         { ...request, reasons: masker.remask([...request.reasons, ...also]) },

@@ -1,5 +1,6 @@
 import { ChaperoneError, isFinished, type WorkflowResult } from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
+import { safe } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
 import type { JobRequest } from './job.ts';
 import { digestOf } from './plan.ts';
@@ -132,7 +133,7 @@ export class JobRecord {
       if (!(error instanceof ChaperoneError)) throw error;
       if (kept && kept.variables.length > 0)
         this.#run.timeline.notice(
-          'The vault is not open, so a resume after a restart needs the inputs again.',
+          safe`The vault is not open, so a resume after a restart needs the inputs again.`,
         );
     }
   }

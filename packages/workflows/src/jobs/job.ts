@@ -1,6 +1,6 @@
-import { faultOf, messageOf, type RunOptions, type Safe } from '@chaperone/core';
+import { faultOf, messageOf, vouchFor, type RunOptions, type Safe } from '@chaperone/core';
 import { statusAfter, type Run, type RunOutcome, type RunRequest } from '@chaperone/runs';
-import { type MaskedDocument } from '@chaperone/tools';
+import { safe, type MaskedDocument } from '@chaperone/tools';
 import { toolsForScripts } from '../steps/targeted-tools.ts';
 import type { WorkflowParts } from '../parts.ts';
 import { extractedNames, type ToolStep } from '../workflow.ts';
@@ -130,7 +130,7 @@ export class Job {
     for (const [index, row] of order) {
       const entry = rows[index];
       if (entry?.status !== 'waiting') continue;
-      if (plan.rowsFile) timeline.notice(`Row ${index + 1} of ${rows.length}`);
+      if (plan.rowsFile) timeline.notice(safe`Row ${index + 1} of ${rows.length}`);
       await this.#record.beginRow(entry);
       const { status, answer, endsJob } = await this.#playRow(index, row);
       this.#record.endRow(index, { status, message: answer });
@@ -139,7 +139,7 @@ export class Job {
       if (endsJob || failures === MOST_FAILURES_IN_A_ROW) break;
     }
     const { status, report } = reportOf(rows);
-    return { status, answer: masker.remask(report) };
+    return { status, answer: masker.remask(vouchFor(report)) };
   }
 
   async #playRow(index: number, row: Row): Promise<RunOutcome & { endsJob?: boolean }> {
@@ -156,22 +156,24 @@ export class Job {
       for (const rule of [...this.#sites, ...(options.allowSites ?? [])])
         values.permitAt(`http://${rule.replace(/^\*\./, '')}`);
       if (hasSent && !pause)
-        await askToRepeat(run, plan.rowsFile ? `row ${index + 1}` : 'the workflow from its start');
+        await askToRepeat(
+          run,
+          plan.rowsFile ? safe`row ${index + 1}` : safe`the workflow from its start`,
+        );
       if (pause?.reopen) await stage.reopen(pause.reopen, pause.place);
       await player.play(plan.workflow.steps, pause?.place);
     } catch (error) {
       return this.#failureOf(error);
     }
     this.#extracted.push(extractedNames(plan.workflow).map((name) => variables.get(name)));
-    const plain = run.masker.remask(plan.rowsFile ? '' : 'The workflow ran to its end.');
+    const plain = plan.rowsFile ? safe`` : safe`The workflow ran to its end.`;
     const answer = (await values.answer(variables)) || stage.lastRead || plain;
     return { status: player.verified ? 'completed' : 'completed_unverified', answer };
   }
 
   async #failureOf(error: unknown): Promise<RunOutcome & { endsJob: boolean }> {
     const { masker, signal } = this.run;
-    if (signal.aborted)
-      return { status: 'stopped', answer: masker.remask('Stopped.'), endsJob: true };
+    if (signal.aborted) return { status: 'stopped', answer: safe`Stopped.`, endsJob: true };
     const status = statusAfter(faultOf(error));
     const answer = await masker.mask(messageOf(error));
     if (!(error instanceof StepFailure))

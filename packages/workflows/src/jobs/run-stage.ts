@@ -1,18 +1,18 @@
 import { ChaperoneError, delay, type Safe } from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
-import type { Consequence, ToolResult } from '@chaperone/tools';
+import { safe, type Consequence, type ToolResult } from '@chaperone/tools';
 import type { Place, Stage } from '../running/player.ts';
 import type { ToolStep } from '../workflow.ts';
 
 const RETRY_DELAY_MS = 1000;
 
 /** Rejects unless the person agrees to do again what may have happened already. No yes given ahead covers this. */
-export async function askToRepeat(run: Run, what: string): Promise<void> {
-  const reason = 'It may already have bought or sent something. Check on the site first.';
+export async function askToRepeat(run: Run, what: Safe): Promise<void> {
+  const reason = safe`It may already have bought or sent something. Check on the site first.`;
   const answer = await run.person.approve({
     kind: 'action',
-    title: run.masker.remask(`Repeat ${what}`),
-    reasons: run.masker.remask([reason]),
+    title: safe`Repeat ${what}`,
+    reasons: [reason],
     site: '',
     classes: ['replay'],
     values: [],
@@ -63,12 +63,12 @@ export class RunStage implements Stage {
   }
 
   async beforeRetry({ line }: ToolStep, consequence: Consequence): Promise<void> {
-    if (consequence !== 'none') return askToRepeat(this.run, `the step on line ${line}`);
-    this.run.timeline.notice(`Trying line ${line} again.`);
+    if (consequence !== 'none') return askToRepeat(this.run, safe`the step on line ${line}`);
+    this.run.timeline.notice(safe`Trying line ${line} again.`);
     await delay(RETRY_DELAY_MS, this.run.signal);
   }
 
   skipped({ line }: ToolStep): void {
-    this.run.timeline.notice(`Skipped line ${line}.`);
+    this.run.timeline.notice(safe`Skipped line ${line}.`);
   }
 }
