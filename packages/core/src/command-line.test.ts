@@ -13,5 +13,9 @@ test.each([
 
 test('a saved command is shown as a line that reads back the same', () => {
   const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\') });
-  fc.assert(fc.property(fc.array(word), (words) => expect(wordsOf(lineOf(words))).toEqual(words)));
+  fc.assert(
+    fc.property(fc.array(word), (words) => {
+      expect(wordsOf(lineOf(words))).toEqual(words);
+    }),
+  );
 });
