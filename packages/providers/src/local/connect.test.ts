@@ -1,5 +1,7 @@
+import { EventEmitter } from 'node:events';
 import {
   ChaperoneError,
+  connectRpc,
   markSafe,
   ON_DEVICE_PROVIDER,
   type Gate,
@@ -19,18 +21,23 @@ async function modelWith(
   const log: string[] = [];
   const start = (): HelperProcess => {
     const behaviour = behaviours.shift();
-    let onMessage: (message: unknown) => void;
-    let onExit: () => void;
-    return {
-      onMessage: (listener) => (onMessage = listener),
-      onExit: (listener) => (onExit = listener),
-      kill: () => log.push('killed'),
-      post({ id }: any) {
+    const pipe = new EventEmitter();
+    const end = (mine: string, theirs: string) => ({
+      post: (message: unknown) => void setImmediate(() => pipe.emit(theirs, message)),
+      onMessage: (listener: (message: unknown) => void) => void pipe.on(mine, listener),
+    });
+    connectRpc(end('helper', 'engine'), {
+      generate() {
         log.push(behaviour!);
-        if (behaviour === 'dies') onExit();
-        if (behaviour === 'answers')
-          onMessage({ id, reply: { text: 'Hello.', reasoning: [], calls: [], usage: {} } });
+        if (behaviour === 'dies') pipe.emit('exit');
+        if (behaviour !== 'answers') return new Promise(() => {});
+        return { text: 'Hello.', reasoning: [], calls: [], usage: {} };
       },
+    });
+    return {
+      ...end('engine', 'helper'),
+      onExit: (listener) => void pipe.on('exit', listener),
+      kill: () => log.push('killed'),
     };
   };
   const onDevice = { file: 'tiny.gguf', process: new LocalModelProcess(start) };

@@ -1,16 +1,28 @@
-import { ChaperoneError, unlessAborted, type HelperProcess } from '@chaperone/core';
+import {
+  ChaperoneError,
+  connectRpc,
+  messageOf,
+  unlessAborted,
+  type HelperProcess,
+  type Rpc,
+} from '@chaperone/core';
 import { PromptTooLong, WireFault } from '../faults.ts';
 import type { WireReply, WireRequest } from '../model.ts';
-import type { FromHelper, Generation, ToHelper } from './messages.ts';
+import type { EngineFunctions, Generation, HelperFunctions } from './messages.ts';
 
 // A loaded model holds gigabytes.
 const IDLE_MS = 5 * 60_000;
 
+interface Helper {
+  process: HelperProcess;
+  rpc: Rpc<HelperFunctions>;
+}
+
 /** The engine's end of the on-device model's process, which starts on demand and again if it dies. */
 export class LocalModelProcess {
   readonly #start: () => HelperProcess;
-  readonly #waiting = new Map<number, (message: FromHelper | 'exited') => void>();
-  #helper: HelperProcess | undefined;
+  readonly #underWay = new Map<number, WireRequest>();
+  #helper: Helper | undefined;
   #idle: ReturnType<typeof setTimeout> | undefined;
   #lastId = 0;
 
@@ -21,37 +33,27 @@ export class LocalModelProcess {
   async generate(generation: Generation, request: WireRequest): Promise<WireReply> {
     clearTimeout(this.#idle);
     const id = ++this.#lastId;
-    const helper = (this.#helper ??= this.#launch());
-    const reply = new Promise<WireReply>((resolve, reject) => {
-      this.#waiting.set(id, (message) => {
-        if (message === 'exited') {
-          reject(
-            new WireFault({ kind: 'broken' }, 'its process ended, perhaps for lack of memory'),
-          );
-        } else if ('text' in message) request.onProgress(message.text);
-        else if ('reply' in message) resolve(message.reply);
-        else if ('tooLong' in message) reject(new PromptTooLong());
-        else {
-          const problem = `The on-device model could not run ${generation.file} (${message.problem}).`;
-          reject(
-            new ChaperoneError(
-              'failed',
-              `${problem} Choose another GGUF file, or another provider.`,
-            ),
-          );
-        }
-      });
+    const { rpc } = (this.#helper ??= this.#launch());
+    this.#underWay.set(id, request);
+    const generating = rpc.generate(id, generation).catch((error: unknown) => {
+      if (error instanceof WireFault) throw error;
+      const problem = `The on-device model could not run ${generation.file} (${messageOf(error)}).`;
+      throw new ChaperoneError(
+        'failed',
+        `${problem} Choose another GGUF file, or another provider.`,
+      );
     });
-    helper.post({ id, generate: generation } satisfies ToHelper);
     try {
-      return await unlessAborted(reply, request.signal);
+      const reply = await unlessAborted(generating, request.signal);
+      if (reply === 'too-long') throw new PromptTooLong();
+      return reply;
     } finally {
-      this.#waiting.delete(id);
+      this.#underWay.delete(id);
+      const isIdle = this.#underWay.size === 0;
       // Reading a prompt cannot be interrupted, so a helper that nobody else needs is ended.
-      if (request.signal.aborted && this.#waiting.size === 0) this.close();
-      else if (request.signal.aborted) helper.post({ id, cancel: true } satisfies ToHelper);
-      else if (this.#waiting.size === 0)
-        this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
+      if (request.signal.aborted && isIdle) this.close();
+      else if (request.signal.aborted) void Promise.allSettled([rpc.cancel(id)]);
+      else if (isIdle) this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
     }
   }
 
@@ -59,19 +61,20 @@ export class LocalModelProcess {
     clearTimeout(this.#idle);
     const helper = this.#helper;
     this.#helper = undefined;
-    helper?.kill();
+    helper?.process.kill();
   }
 
-  #launch(): HelperProcess {
-    const helper = this.#start();
-    helper.onMessage((message) =>
-      this.#waiting.get((message as FromHelper).id)?.(message as FromHelper),
-    );
-    helper.onExit(() => {
-      if (this.#helper !== helper) return;
-      this.#helper = undefined;
-      for (const tell of this.#waiting.values()) tell('exited');
+  #launch(): Helper {
+    const process = this.#start();
+    const rpc = connectRpc<HelperFunctions>(process, {
+      progress: (id, text) => this.#underWay.get(id)?.onProgress(text),
+    } satisfies EngineFunctions);
+    process.onExit(() => {
+      if (this.#helper?.process === process) this.#helper = undefined;
+      rpc.$close(
+        new WireFault({ kind: 'broken' }, 'its process ended, perhaps for lack of memory'),
+      );
     });
-    return helper;
+    return { process, rpc };
   }
 }

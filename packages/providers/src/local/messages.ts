@@ -10,11 +10,13 @@ export interface Generation {
   prompt: Prompt;
 }
 
-export type ToHelper = { id: number; generate: Generation } | { id: number; cancel: true };
+/** What the engine may ask of the model's process. `id` names the generation in the other calls. */
+export interface HelperFunctions {
+  generate(id: number, generation: Generation): Promise<WireReply | 'too-long'>;
+  cancel(id: number): void;
+}
 
-export type FromHelper =
+export interface EngineFunctions {
   /** A sign of life, with any new text. */
-  | { id: number; text: string }
-  | { id: number; reply: WireReply }
-  | { id: number; tooLong: true }
-  | { id: number; problem: string };
+  progress(id: number, text: string): void;
+}

@@ -1,9 +1,15 @@
 import { availableParallelism } from 'node:os';
-import { messageOf, type ParentChannel } from '@chaperone/core';
+import { connectRpc, oneAtATime, type ParentChannel } from '@chaperone/core';
 import type { ChatHistoryItem, Llama, LlamaChat } from 'node-llama-cpp';
 import { adaptPrompt } from '../adapt-prompt.ts';
+import type { WireReply } from '../model.ts';
 import { toolCallGrammar } from './grammar.ts';
-import { ON_DEVICE_QUIRKS, type FromHelper, type Generation, type ToHelper } from './messages.ts';
+import {
+  ON_DEVICE_QUIRKS,
+  type EngineFunctions,
+  type Generation,
+  type HelperFunctions,
+} from './messages.ts';
 
 // Reading a long prompt on a CPU takes minutes, in which there is no text to show for it.
 const HEARTBEAT_MS = 5000;
@@ -39,12 +45,16 @@ async function openChat(llama: Llama, { file, contextTokens }: Generation): Prom
 /** The body of the on-device model's process. It holds one model, and answers one request at a time. */
 export function serveLocalModel(parent: ParentChannel): void {
   const cancels = new Map<number, AbortController>();
-  const post = (message: FromHelper): void => parent.post(message);
+  const progress = (id: number, text: string): void => void engine.progress.asEvent(id, text);
   let opening: Promise<Llama> | undefined;
   let loaded: { key: string; chat: LlamaChat } | undefined;
-  let turn = Promise.resolve();
+  const inTurn = oneAtATime();
 
-  async function generate(id: number, generation: Generation, signal: AbortSignal): Promise<void> {
+  async function generate(
+    id: number,
+    generation: Generation,
+    signal: AbortSignal,
+  ): Promise<WireReply | 'too-long'> {
     signal.throwIfAborted();
     const llama = await (opening ??= openLlama());
     const key = `${generation.contextTokens} ${generation.file}`;
@@ -65,7 +75,7 @@ export function serveLocalModel(parent: ParentChannel): void {
     const { contextText } = chat.chatWrapper.generateContextState({ chatHistory });
     const inputTokens = contextText.tokenize(chat.model.tokenizer).length;
     const room = chat.context.contextSize - inputTokens - 1;
-    if (room < SHORTEST_REPLY_TOKENS) return post({ id, tooLong: true });
+    if (room < SHORTEST_REPLY_TOKENS) return 'too-long';
 
     let outputTokens = 0;
     const { response, metadata } = await chat.generateResponse(chatHistory, {
@@ -73,34 +83,28 @@ export function serveLocalModel(parent: ParentChannel): void {
       maxTokens: Math.min(room, generation.outputTokens),
       signal,
       onToken: (tokens) => (outputTokens += tokens.length),
-      onTextChunk: (text) => post({ id, text }),
+      onTextChunk: (text) => progress(id, text),
     });
     const cutOff = metadata.stopReason === 'maxTokens';
-    post({
-      id,
-      reply: {
-        text: response,
-        reasoning: [],
-        calls: [],
-        cutOff,
-        usage: { inputTokens, outputTokens },
-      },
-    });
+    return {
+      text: response,
+      reasoning: [],
+      calls: [],
+      cutOff,
+      usage: { inputTokens, outputTokens },
+    };
   }
 
-  parent.onMessage((received) => {
-    const message = received as ToHelper;
-    const { id } = message;
-    if ('cancel' in message) return cancels.get(id)?.abort();
-    const cancel = new AbortController();
-    const heartbeat = setInterval(() => post({ id, text: '' }), HEARTBEAT_MS);
-    cancels.set(id, cancel);
-    turn = turn
-      .then(() => generate(id, message.generate, cancel.signal))
-      .catch((error: unknown) => post({ id, problem: messageOf(error) }))
-      .finally(() => {
+  const engine = connectRpc<EngineFunctions>(parent, {
+    generate(id, generation) {
+      const cancel = new AbortController();
+      const heartbeat = setInterval(() => progress(id, ''), HEARTBEAT_MS);
+      cancels.set(id, cancel);
+      return inTurn(() => generate(id, generation, cancel.signal)).finally(() => {
         clearInterval(heartbeat);
         cancels.delete(id);
       });
-  });
+    },
+    cancel: (id) => cancels.get(id)?.abort(),
+  } satisfies HelperFunctions);
 }
