@@ -22,10 +22,36 @@ test('Bitwarden: several addresses, notes over lines, and items that are no logi
     ].join('\r\n'),
   );
   expect(drafts).toMatchObject([
-    { ...SHOP, totp: TOTP, notes: 'a\nb' },
+    { ...SHOP, totp: TOTP, notes: 'a\nb\nAlso for androidapp://com.shop' },
     { name: 'Game', totp: '', notes: expect.stringContaining('steam://ABC') },
   ]);
   expect(skipped.map((row) => row.name)).toEqual(['Wifi', 'App']);
+});
+
+test.each([
+  ['login_uri', 'https://a.test/in?x=1,https://b.test/,https://a.test/out', ['a.test', 'b.test']],
+  ['login_uri', 'a.test,b.test', ['a.test', 'b.test']],
+  ['url', 'https://a.test/in, https://b.test', ['a.test', 'b.test']],
+  ['url', 'https://a.test/in,https://b.test', ['a.test', 'b.test']],
+  ['url', 'https://a.test/?ids=1,2&next=x,https://b.test', ['a.test']],
+  ['login_uri', 'https://a.test/map/1,2,b.test', ['a.test']],
+])('%s %s gives an entry for each of its sites, and for no other', (column, cell, hosts) => {
+  const { drafts } = parseExport(`name,${column},password\nShop,"${cell}",pw`);
+  expect(drafts).toMatchObject(
+    hosts.map((host, at) => ({ origin: `https://${host}`, name: at ? `Shop (${host})` : 'Shop' })),
+  );
+});
+
+test.each([
+  ['url,username,password,totp,extra,name,grouping,fav', 'shop.example,ana,pw,,Hi,Shop,,0'],
+  ['Title,URL,User Name,Password,Notes', 'Shop,shop.example,ana,pw,Hi'],
+  ['name,url,email,username,password,note', 'Shop,shop.example,ana,,pw,Hi'],
+  ['name,url,E-mail,username,password,note', 'Shop,shop.example,a@b.test,ana,pw,Hi'],
+  ['Account,Login Name,Password,Web Site,Comments', 'Shop,ana,pw,shop.example,Hi'],
+])('the columns %s', (header, row) => {
+  expect(parseExport(`${header}\n${row}`).drafts).toMatchObject([
+    { ...SHOP, password: 'pw', notes: 'Hi' },
+  ]);
 });
 
 test('1Password', () => {

@@ -3,26 +3,28 @@ import { ChaperoneError, type ImportReport, type VaultDraft } from '@chaperone/c
 import { originOf } from './contents.ts';
 import { oneTimeCode } from './one-time-codes.ts';
 
-// The headers that Chrome, Bitwarden and 1Password 7 and 8 give each column.
+// What browsers, password managers and people call each column, in letters only. Where a file has
+// several of one kind, the first that is filled in a row counts.
 const HEADERS = {
-  name: ['name', 'title'],
-  url: ['url', 'login_uri', 'website', 'urls', 'login url'],
-  username: ['username', 'login_username', 'login username'],
-  password: ['password', 'login_password', 'login password'],
-  totp: ['login_totp', 'otpauth', 'one-time password', 'totp'],
-  notes: ['note', 'notes', 'notesplain'],
+  name: ['name', 'title', 'account'],
+  url: ['url', 'website', 'loginurl'],
+  urls: ['loginuri', 'urls', 'additionalurls'],
+  username: ['username', 'loginusername', 'loginname', 'login', 'user', 'email', 'emailaddress'],
+  password: ['password', 'loginpassword'],
+  totp: ['logintotp', 'otpauth', 'onetimepassword', 'totp', 'otpurl', 'otpsecret'],
+  notes: ['note', 'notes', 'notesplain', 'extra', 'comments'],
 };
 type Row = Record<keyof typeof HEADERS, string>;
 
 function notAnExport(why: string): ChaperoneError {
-  const next = 'Export it again as CSV from Chrome, Bitwarden or 1Password.';
+  const next = 'Export it again as CSV from your browser or password manager.';
   return new ChaperoneError('bad-input', `Nothing was imported: ${why}. ${next}`);
 }
 
 function recordsOf(text: string): string[][] {
   // A spreadsheet may put a title or a "sep=" line first, and uses the separator of its locale.
   const lines = text.split(/(?<=\n|\r(?!\n))/);
-  const first = lines.findIndex((line) => /password/i.test(line) && /ur[li]|website/i.test(line));
+  const first = lines.findIndex((line) => /password/i.test(line) && /ur[li]|web ?site/i.test(line));
   const body = lines.slice(Math.max(first, 0)).join('');
   const [, delimiter = ',', padding] = /([,;\t|])( ?)/.exec(body) ?? [];
   try {
@@ -55,25 +57,47 @@ function ifValid<T>(work: () => T): T | undefined {
   }
 }
 
-/** A login, or the reason why the row is none. */
-function loginOf(row: Row): VaultDraft | string {
+const HAS_PATH = /[^/]\/[^/,]|[?#]/;
+
+/**
+ * A comma parts addresses, but may also be inside one, as in `?ids=1,2`. A wrong cut would offer the
+ * password to a stranger's site, so an address with a query is cut only in a column of lists.
+ */
+function addressesOf({ url, urls }: Row): string[] {
+  const atEachScheme = (list: string): string[] => list.split(/,(?=[a-z]+:\/\/)/i);
+  return [...url.split(/\s+/), ...urls.split(/[\s"]+/).flatMap(atEachScheme)]
+    .flatMap((word) => (/[?#]/.test(word) ? [word] : atEachScheme(word)))
+    .flatMap((word) => (HAS_PATH.test(word) ? [word] : word.split(',')))
+    .filter((address) => /\w/.test(address));
+}
+
+/** A login for each of the row's sites, since an entry fills on one origin. Or why there is none. */
+function loginsOf(row: Row): VaultDraft[] | string {
   if (!row.password) return 'It has no password.';
-  // Bitwarden puts all of an item's addresses into the one column.
-  const addresses = row.url.split(/[,\s]+/).filter(Boolean);
-  const origin = addresses.map((url) => ifValid(() => originOf(url))).find(Boolean);
-  if (!origin) return 'It is not for a website.';
+  const addresses = addressesOf(row);
+  const found = addresses.map((address) => ifValid(() => originOf(address)));
+  const origins = [...new Set(found)].filter((origin) => origin !== undefined);
+  if (origins.length === 0) return 'It is not for a website.';
   const totp = row.totp.trim();
   const generates = ifValid(() => oneTimeCode(totp)) !== undefined;
-  const unusable = totp && !generates ? `One-time code secret, not usable here: ${totp}` : '';
-  return {
-    kind: 'login',
-    name: row.name.trim().slice(0, 190).trim() || new URL(origin).hostname,
-    origin,
-    username: row.username,
-    password: row.password,
-    totp: generates ? totp : '',
-    notes: [row.notes, unusable].filter(Boolean).join('\n'),
-  };
+  const notes = [
+    row.notes,
+    totp && !generates && `One-time code secret, not usable here: ${totp}`,
+    ...addresses.filter((_, at) => !found[at]).map((address) => `Also for ${address}`),
+  ];
+  const name = row.name.trim().slice(0, 190).trim();
+  return origins.map((origin, at) => {
+    const { hostname, host } = new URL(origin);
+    return {
+      kind: 'login',
+      name: (name && at > 0 ? `${name} (${host})` : name || hostname).slice(0, 190),
+      origin,
+      username: row.username,
+      password: row.password,
+      totp: generates ? totp : '',
+      notes: notes.filter(Boolean).join('\n'),
+    };
+  });
 }
 
 export function parseExport(text: string): {
@@ -81,19 +105,24 @@ export function parseExport(text: string): {
   skipped: ImportReport['skipped'];
 } {
   const [header = [], ...records] = recordsOf(text);
-  const titles = header.map((title) => title.trim().toLowerCase());
-  const columnOf = (name: keyof Row): number =>
-    titles.findIndex((title) => HEADERS[name].includes(title));
-  if (columnOf('password') < 0 || columnOf('url') < 0) {
+  const titles = header.map((title) => title.toLowerCase().replace(/[^a-z\d]/g, ''));
+  const columnsOf = (name: keyof Row): number[] =>
+    HEADERS[name].map((title) => titles.indexOf(title)).filter((column) => column >= 0);
+  const has = (name: keyof Row): boolean => columnsOf(name).length > 0;
+  if (!has('password') || !(has('url') || has('urls'))) {
     throw notAnExport('no line names the address and password columns');
   }
   const drafts: VaultDraft[] = [];
   const skipped: ImportReport['skipped'] = [];
   for (const [index, record] of records.entries()) {
-    const cell = (name: keyof Row): string => record[columnOf(name)] ?? '';
+    const cell = (name: keyof Row): string =>
+      columnsOf(name)
+        .map((column) => record[column])
+        .find(Boolean) ?? '';
     const row = {
       name: cell('name'),
       url: cell('url'),
+      urls: cell('urls'),
       username: cell('username'),
       password: cell('password'),
       totp: cell('totp'),
@@ -101,9 +130,9 @@ export function parseExport(text: string): {
     };
     // With cells to spare, a separator inside a value has shifted them, and the password is wrong.
     const isShifted = record.slice(header.length).some(Boolean);
-    const login = isShifted ? 'It has more cells than the header has columns.' : loginOf(row);
-    if (typeof login !== 'string') drafts.push(login);
-    else skipped.push({ name: row.name.trim() || `Row ${index + 2}`, reason: login });
+    const logins = isShifted ? 'It has more cells than the header has columns.' : loginsOf(row);
+    if (typeof logins !== 'string') drafts.push(...logins);
+    else skipped.push({ name: row.name.trim() || `Row ${index + 2}`, reason: logins });
   }
   return { drafts, skipped };
 }

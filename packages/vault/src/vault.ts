@@ -1,5 +1,6 @@
 import {
   ChaperoneError,
+  timerMs,
   type ImportReport,
   type VaultDraft,
   type VaultEntry,
@@ -219,9 +220,7 @@ export class Vault {
     clearTimeout(this.#idleTimer);
     const minutes = this.#options.idleMinutes?.() ?? 0;
     if (minutes <= 0) return;
-    // A longer delay overflows the timer, which then fires at once.
-    const delay = Math.min(minutes * 60_000, 2 ** 31 - 1);
-    this.#idleTimer = setTimeout(() => void this.lock(), delay).unref();
+    this.#idleTimer = setTimeout(() => void this.lock(), timerMs(minutes * 60_000)).unref();
   }
 
   async #announce(): Promise<VaultStatus> {
