@@ -18,6 +18,11 @@ function sayIfChromeWaits(event: EngineEvent): void {
   }
 }
 
+async function warnOfSettings(engine: EngineClient): Promise<void> {
+  for (const warning of await engine.send('settings.warnings', {}))
+    console.error(`Warning: ${printable(warning)}`);
+}
+
 /** An engine in this process. */
 export async function startEngine(
   options: { cdp?: string; attended?: boolean; browses?: boolean } = {},
@@ -34,6 +39,7 @@ export async function startEngine(
     passphraseFile: process.env.CHAPERONE_PASSPHRASE_FILE || undefined,
   });
   engine.subscribe(sayIfChromeWaits);
+  await warnOfSettings(engine);
   return engine;
 }
 
@@ -59,6 +65,7 @@ export async function withEngine<T>(
   const app = cdp === undefined ? await connectToApp(defaultHome()) : undefined;
   const engine = app ?? (await startEngine({ cdp, attended: isOnTerminal(), browses: true }));
   if (app) {
+    await warnOfSettings(app);
     app.subscribe((event) => {
       sayIfChromeWaits(event);
       const waiting = event.type === 'approvals.changed' ? event.approvals.at(-1) : undefined;

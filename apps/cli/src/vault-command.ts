@@ -24,7 +24,7 @@ export function addVaultCommand(program: Command): void {
     .action(async (name) => (await actions()).remove(name));
   vault
     .command('import')
-    .description('add the logins in a CSV export of Chrome, Bitwarden or 1Password')
+    .description('add the logins in a CSV export of a browser or a password manager')
     .argument('<file>')
     .option('--preview', 'show what would be added, and store nothing')
     .action(async (file, flags) => (await actions()).importCsv(file, flags));

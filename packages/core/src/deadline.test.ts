@@ -18,6 +18,10 @@ test('an abort ends the wait as stopped, not as a timeout', async () => {
   await expect(delay(60_000, stop.signal)).rejects.toMatchObject({ fault: 'stopped' });
 });
 
+test('a deadline of years does not pass at once', async () => {
+  await expect(withDeadline(delay(20), { label: 'Work', ms: 1e12 })).resolves.toBeUndefined();
+});
+
 test('work that finishes in time gives its value', async () => {
   expect(await withDeadline(Promise.resolve(7), { label: 'Work', ms: 60_000 })).toBe(7);
 });

@@ -15,6 +15,7 @@ export * from './json.ts';
 export * from './masking.ts';
 export * from './perceiver.ts';
 export * from './person.ts';
+export * from './plain-input.ts';
 export * from './protocol/index.ts';
 export * from './rpc.ts';
 export * from './settings.ts';

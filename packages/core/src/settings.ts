@@ -67,7 +67,9 @@ export const ON_DEVICE_PROVIDER: ProviderSettings = {
 /** A server that adds tools over MCP. Its token, if it has one, is in the vault. */
 export const ConnectorSettings = z.object({
   /** It leads the names of the connector's tools. */
-  id: z.string().regex(/^[a-z][a-z\d]{0,19}$/, 'up to 20 small letters and digits, a letter first'),
+  id: z
+    .string()
+    .regex(/^[a-z][a-z\d]{0,19}$/, 'must be up to 20 small letters and digits, a letter first.'),
   enabled: z.boolean().default(true),
   server: z.discriminatedUnion('transport', [
     z.object({

@@ -1,6 +1,7 @@
 import {
   ChaperoneError,
   commands,
+  parsePlainly,
   type AttachWay,
   type CommandName,
   type EngineClient,
@@ -20,7 +21,7 @@ import { GgufFiles, LocalModelProcess } from '@chaperone/providers';
 import { ApprovalQueue, History, Runs } from '@chaperone/runs';
 import { vaultTools } from '@chaperone/tools';
 import { openVault } from '@chaperone/vault';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { readAdminPolicy } from './admin-policy.ts';
 import type { EngineParts, Handlers } from './area.ts';
 import { dashboardArea } from './dashboard/handlers.ts';
@@ -60,8 +61,10 @@ export function createEngine(options: EngineOptions): Engine {
   const listeners = new Set<(event: EngineEvent) => void>();
   const emit = (event: EngineEvent): void => listeners.forEach((listener) => listener(event));
 
-  const settings = new SettingsFile(home, (changed) =>
-    emit({ type: 'settings.changed', settings: changed }),
+  const settings = new SettingsFile(
+    home,
+    (changed) => emit({ type: 'settings.changed', settings: changed }),
+    () => emit({ type: 'settings.warningsChanged' }),
   );
   const history = new History(home);
   const perceiver = connectPerception(() => startHelper('perception'), {
@@ -133,9 +136,7 @@ export function createEngine(options: EngineOptions): Engine {
       if (!Object.hasOwn(commands, name)) {
         throw new ChaperoneError('bad-input', `There is no command called ${name}.`);
       }
-      const parsed = (commands[name] as z.ZodType).safeParse(input);
-      if (parsed.error) throw new ChaperoneError('bad-input', z.prettifyError(parsed.error));
-      return handlers[name](parsed.data as never);
+      return handlers[name](parsePlainly(commands[name] as z.ZodType, input) as never);
     },
     subscribe(listener) {
       listeners.add(listener);

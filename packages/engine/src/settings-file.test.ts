@@ -56,6 +56,21 @@ describe('the settings', () => {
     expect(await readFile(file, 'utf8')).toBe(content);
   });
 
+  test('warn of a misspelt nested name, and keep it through a change', async () => {
+    const file = path.join(home, 'settings.json');
+    const provider = { id: 'a', name: 'A', kind: 'ollama', model: 'm', baseURL: 'http://a.test' };
+    const privacy = { alwaysmask: ['Nightingale'], siteLevels: { 'a.test': 'strict' } };
+    await writeFile(file, JSON.stringify({ privacy, providers: [provider] }));
+    const settings = open();
+    await settings.update((now) => ({ privacy: { ...now.privacy, siteLevels: {} } }));
+    expect((await settings.load()).privacy.siteLevels).toEqual({});
+    expect(settings.warnings).toEqual([
+      expect.stringContaining('has providers.0.baseURL, which is not a setting'),
+      expect.stringMatching(/privacy\.alwaysmask, .* Did you mean privacy\.alwaysMask\?$/),
+    ]);
+    expect(await readFile(file, 'utf8')).toContain('Nightingale');
+  });
+
   test('take no change that is invalid', async () => {
     await expect(open().update(() => ({ maxSteps: 0 }))).rejects.toMatchObject({
       fault: 'bad-input',

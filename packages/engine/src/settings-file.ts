@@ -1,20 +1,14 @@
 import path from 'node:path';
-import { ChaperoneError, messageOf, oneAtATime, Settings } from '@chaperone/core';
+import { ChaperoneError, messageOf, oneAtATime, parsePlainly, Settings } from '@chaperone/core';
 import { normaliseSiteRule } from '@chaperone/policy';
 import { readTextIfPresent, writeAtomically } from '@chaperone/runs/files';
+import { keepingUnknown, unknownSettings } from './unknown-settings.ts';
 
 // A misspelt "blockedSites" must not pass for an empty list.
 const StrictSettings = Settings.strict();
 
 function validate(candidate: unknown): Settings {
-  const { data, error } = StrictSettings.safeParse(candidate);
-  if (!data) {
-    const issues = error.issues.map(({ path: at, message }) => [at.join('.'), message]);
-    throw new ChaperoneError(
-      'bad-input',
-      issues.map((issue) => issue.filter(Boolean).join(': ')).join('; '),
-    );
-  }
+  const data = parsePlainly(StrictSettings, candidate);
   const normalise = (rules: string[]): string[] => [
     ...new Set(rules.map((rule) => normaliseSiteRule(rule))),
   ];
@@ -29,17 +23,27 @@ function validate(candidate: unknown): Settings {
 export class SettingsFile {
   readonly #file: string;
   readonly #onChange: (settings: Settings) => void;
+  readonly #onWarnings: (() => void) | undefined;
   #current = Settings.parse({});
+  /** The file's JSON, with the names that are no settings. */
+  #written: unknown;
+  #warnings: string[] = [];
   readonly #inTurn = oneAtATime();
 
-  constructor(home: string, onChange: (settings: Settings) => void) {
+  constructor(home: string, onChange: (settings: Settings) => void, onWarnings?: () => void) {
     this.#file = path.join(home, 'settings.json');
     this.#onChange = onChange;
+    this.#onWarnings = onWarnings;
   }
 
   /** As last read or written. */
   get current(): Settings {
     return this.#current;
+  }
+
+  /** As of the last reading. */
+  get warnings(): string[] {
+    return this.#warnings;
   }
 
   /** Reads the file afresh, because the person or another process may have changed it. */
@@ -53,7 +57,8 @@ export class SettingsFile {
     return this.#inTurn(async () => {
       const before = await this.#read();
       const after = validate({ ...before, ...change(before) });
-      await writeAtomically(this.#file, `${JSON.stringify(after, null, 2)}\n`);
+      const whole = keepingUnknown(after, this.#written, before);
+      await writeAtomically(this.#file, `${JSON.stringify(whole, null, 2)}\n`);
       this.#current = after;
       this.#onChange(after);
       return after;
@@ -63,7 +68,11 @@ export class SettingsFile {
   async #read(): Promise<Settings> {
     try {
       const text = await readTextIfPresent(this.#file);
-      this.#current = validate(text === undefined ? {} : JSON.parse(text));
+      this.#written = text === undefined ? {} : JSON.parse(text);
+      this.#current = validate(this.#written);
+      const earlier = this.#warnings;
+      this.#warnings = unknownSettings(this.#written, this.#current);
+      if (earlier.join() !== this.#warnings.join()) this.#onWarnings?.();
       return this.#current;
     } catch (error) {
       // A syntax error quotes the file, which holds the person's "always mask" terms.

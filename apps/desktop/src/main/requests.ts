@@ -1,5 +1,11 @@
-import { ChaperoneError, commands, type CommandName, type EngineClient } from '@chaperone/core';
-import { z } from 'zod';
+import {
+  ChaperoneError,
+  commands,
+  parsePlainly,
+  type CommandName,
+  type EngineClient,
+} from '@chaperone/core';
+import type { z } from 'zod';
 import {
   shellCommands,
   type AppCommandName,
@@ -11,7 +17,7 @@ const SCHEMAS = new Map<unknown, z.ZodType>(Object.entries({ ...commands, ...she
 
 /** Enough to take the tour and look round. None of these reaches a Chrome, a key or a model. */
 const DEMO_COMMANDS =
-  /^(demo|view|history|approval|question|shell)\.|^run\.(active|pause|resume|stop|stopAll)$|^(settings\.(get|update)|chrome\.status|tools\.list|perception\.status)$/;
+  /^(demo|view|history|approval|question|shell)\.|^run\.(active|pause|resume|stop|stopAll)$|^(settings\.(get|update|warnings)|chrome\.status|tools\.list|perception\.status)$/;
 
 export interface RequestTargets {
   engine: Pick<EngineClient, 'send'>;
@@ -28,8 +34,7 @@ export async function carryOut(
   const schema = SCHEMAS.get(name);
   if (!schema) throw new ChaperoneError('bad-input', 'The window sent an unknown command.');
   const command = name as AppCommandName;
-  const parsed = schema.safeParse(input);
-  if (!parsed.success) throw new ChaperoneError('bad-input', z.prettifyError(parsed.error));
+  const parsed = parsePlainly(schema, input);
   if (targets.demoOnly && !DEMO_COMMANDS.test(command)) {
     throw new ChaperoneError(
       'refused',
@@ -37,6 +42,6 @@ export async function carryOut(
     );
   }
   return command in shellCommands
-    ? targets.shell[command as ShellCommandName](parsed.data as never)
+    ? targets.shell[command as ShellCommandName](parsed as never)
     : targets.engine.send(command as CommandName, input as never);
 }

@@ -4,9 +4,14 @@ import { routeThroughProxy } from '@chaperone/providers/network';
 import { EventEmitter } from 'node:events';
 import type { EngineFunctions, HostFunctions } from '../bridge/engine-messages.ts';
 import { parentChannel } from './parent-channel.ts';
+import { adoptShellPath } from './shell-path.ts';
 import { systemFetch } from './system-fetch.ts';
 
+// These may start a program. The others, which draw the first screen, need not wait for a slow shell.
+const NEEDS_PATH = /^(provider\.|connector\.|run\.start$)/;
+
 routeThroughProxy(systemFetch);
+const pathAdopted = adoptShellPath();
 
 const [home = '', resourcesFolder = ''] = process.argv.slice(2);
 
@@ -14,7 +19,10 @@ const helpers = new Map<number, EventEmitter>();
 let helpersStarted = 0;
 
 const host = connectRpc<HostFunctions>(parentChannel, {
-  send: (name, input): Promise<unknown> => engine.send(name, input as never),
+  async send(name, input): Promise<unknown> {
+    if (NEEDS_PATH.test(name)) await pathAdopted;
+    return engine.send(name, input as never);
+  },
   helperSaid: (helper, message) => void helpers.get(helper)?.emit('message', message),
   helperExited(helper) {
     helpers.get(helper)?.emit('exit');

@@ -17,6 +17,8 @@ export const setupCommands = {
   /** The person's own tabs, to pick one from. */
   'chrome.tabs': z.object({}),
   'settings.get': z.object({}),
+  /** What the settings file holds that has no effect. None if the file cannot be read at all. */
+  'settings.warnings': z.object({}),
   /** Replaces the top-level keys that it names. The result is validated as a whole. */
   'settings.update': z.object({ changes: z.record(z.string(), z.unknown()) }),
   'provider.save': ProviderDraft,
@@ -72,6 +74,7 @@ export interface SetupResults {
   'chrome.tabs': { id: string; title: string; url: string }[];
   /** `problem` is set while the settings or the administrator's policy cannot be read. */
   'settings.get': { settings: Settings; problem?: string; policyFile?: string };
+  'settings.warnings': string[];
   'settings.update': Settings;
   'provider.test': { tools: boolean; vision: boolean };
   'provider.models': string[];
@@ -85,4 +88,5 @@ export type SetupEvent =
   | { type: 'models.progress'; file: string; receivedBytes: number; totalBytes: number }
   /** A sign-in page, to open in the person's browser. */
   | { type: 'connector.visit'; id: string; url: string }
+  | { type: 'settings.warningsChanged' }
   | { type: 'settings.changed'; settings: Settings };

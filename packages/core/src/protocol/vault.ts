@@ -17,10 +17,16 @@ export const VaultDraft = z.discriminatedUnion('kind', [
   Named.extend({
     kind: z.literal('card'),
     holder: Text,
-    number: z.string().regex(/^(?:\d[ -]?){11,18}\d$/, 'A card number has 12 to 19 digits.'),
+    number: z
+      .string()
+      .overwrite((typed) => typed.trim().replace(/\s+/g, ' '))
+      .regex(/^(?:\d[ -]?){11,18}\d$/, 'A card number has 12 to 19 digits.'),
     /** `MM/YY` or `MM/YYYY`. */
-    expiry: z.string().regex(/^(?:0[1-9]|1[0-2])\/(?:20)?\d\d$/, 'Write the expiry as MM/YY.'),
-    cvv: Text,
+    expiry: z
+      .string()
+      .overwrite((typed) => typed.replace(/\s/g, '').replace(/^\d\//, '0$&'))
+      .regex(/^(?:0[1-9]|1[0-2])\/(?:20)?\d\d$/, 'Write the expiry as MM/YY.'),
+    cvv: z.string().trim().default(''),
   }),
   Named.extend({
     kind: z.literal('identity'),
@@ -90,7 +96,7 @@ export const vaultCommands = {
   /** Adds an entry or, with an id, replaces one. */
   'vault.save': z.object({ id: z.string().optional(), entry: VaultDraft }),
   'vault.remove': OneEntry,
-  /** Reads a CSV export of Chrome, Bitwarden or 1Password. A preview stores nothing. */
+  /** Reads a CSV export of a browser or a password manager. A preview stores nothing. */
   'vault.import': z.object({ file: z.string().min(1), preview: z.boolean() }),
   'vault.backup': Backup,
   /** Adds what a backup holds. Nothing in the vault is overwritten. */

@@ -34,6 +34,8 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
           return { settings: settings.current, problem: messageOf(error) };
         }
       },
+      'settings.warnings': () =>
+        Promise.allSettled([settings.load()]).then(() => settings.warnings),
       'settings.update': ({ changes }) => settings.update(() => changes),
       'tools.list': async () => {
         const switches = (await readAdminPolicy()).switches(settings.current.tools);

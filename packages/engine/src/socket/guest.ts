@@ -11,7 +11,11 @@ import { channelOn, type AppFunctions, type GuestFunctions } from './protocol.ts
 // Nothing here approves, changes a setting, opens the vault or reaches a tab of the person's.
 const STARTING: string[] = ['run.start', 'workflow.run'] satisfies CommandName[];
 const ON_OWN_RUN: string[] = ['run.stop', 'run.export'] satisfies CommandName[];
-const HARMLESS: string[] = ['page.look', 'chrome.status'] satisfies CommandName[];
+const HARMLESS: string[] = [
+  'page.look',
+  'chrome.status',
+  'settings.warnings',
+] satisfies CommandName[];
 
 function mayAsk(name: string, input: unknown, ownRuns: Set<string>): boolean {
   const { runId, tabId } = Object(input) as { runId?: string; tabId?: string };

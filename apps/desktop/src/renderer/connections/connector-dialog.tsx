@@ -1,7 +1,8 @@
-import { ConnectorSettings } from '@chaperone/core';
+import { ConnectorSettings, lineOf, parsePlainly, wordsOf } from '@chaperone/core';
 import { useState, type ReactNode } from 'react';
 import { Segmented } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
+import { Notice } from '../components/feedback.tsx';
 import { SelectField, TextField } from '../components/fields.tsx';
 import { send } from '../state/client.ts';
 import { VaultGate } from '../vault/vault-gate.tsx';
@@ -9,16 +10,14 @@ import { VaultGate } from '../vault/vault-gate.tsx';
 const TRANSPORTS = { stdio: 'A program', http: 'An address' };
 const AUTHS = { none: 'None', token: 'A token', oauth: 'Sign in through the browser' };
 
-/** Split at spaces, but not inside double quotes. No shell ever sees them. */
-function wordsOf(line: string): string[] {
-  return [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
-}
+const LABELS = { id: 'Short name', command: 'Command', url: 'Address' };
 
 export function serverLineOf({ server }: ConnectorSettings): string {
-  if (server.transport === 'http') return server.url;
-  return [server.command, ...server.args]
-    .map((word) => (/\s|^$/.test(word) ? `"${word}"` : word))
-    .join(' ');
+  return server.transport === 'http' ? server.url : lineOf([server.command, ...server.args]);
+}
+
+function hasSecret(server: ConnectorSettings['server']): boolean {
+  return server.transport === 'http' ? server.auth !== 'none' : server.tokenVariable !== undefined;
 }
 
 export function ConnectorDialog({
@@ -39,19 +38,19 @@ export function ConnectorDialog({
   const [token, setToken] = useState('');
   const isProgram = transport === 'stdio';
   const takesToken = isProgram ? variable !== '' : auth === 'token';
+  const [command, ...args] = wordsOf(line);
+  const server = isProgram
+    ? { transport, command, args, tokenVariable: variable || undefined }
+    : { transport, url: line.trim(), auth };
+  // The engine deletes a secret whose server has changed in any way.
+  const hasChanged = JSON.stringify(server) !== JSON.stringify(was);
+  const losesSecret = was !== undefined && hasSecret(was) && hasChanged;
 
   async function save(): Promise<void> {
     if (!saved && takenIds.includes(id))
       throw new Error(`There is already a connector called ${id}.`);
-    const [command, ...args] = wordsOf(line);
-    const server = isProgram
-      ? { transport, command, args, tokenVariable: variable || undefined }
-      : { transport, url: line.trim(), auth };
-    const parsed = ConnectorSettings.safeParse({ ...saved, id, server });
-    if (!parsed.success)
-      throw new Error(parsed.error.issues.map(({ message }) => message).join('\n'));
     await send('connector.save', {
-      connector: parsed.data,
+      connector: parsePlainly(ConnectorSettings, { ...saved, id, server }, LABELS),
       token: (takesToken && token) || undefined,
     });
   }
@@ -109,18 +108,26 @@ export function ConnectorDialog({
           <SelectField label="Sign-in" value={auth} options={AUTHS} onChange={setAuth} />
         </>
       )}
+      {losesSecret && (
+        <Notice tone="warning">
+          With this change it could be another server, so what it was signed in with will be
+          deleted.
+          {takesToken && ' Enter the token again.'}
+          {!isProgram && auth === 'oauth' && ' Sign in again after you save.'}
+        </Notice>
+      )}
       {takesToken && (
         <TextField
-          required={!saved}
+          required={hasChanged}
           type="password"
           label="Token"
-          placeholder={saved && 'Type to replace the saved one'}
+          placeholder={hasChanged ? '' : 'Saved. Type to replace it.'}
           hint="Kept encrypted in the vault."
           value={token}
           onChange={setToken}
         />
       )}
-      {(takesToken || (!isProgram && auth === 'oauth')) && <VaultGate />}
+      {(takesToken || losesSecret || (!isProgram && auth === 'oauth')) && <VaultGate />}
     </Dialog>
   );
 }

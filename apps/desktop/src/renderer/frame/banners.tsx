@@ -5,6 +5,7 @@ import { showScreen, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { catchUp } from '../state/follow-engine.ts';
 import { useAction } from '../state/use-action.ts';
+import { useQuery } from '../state/use-query.ts';
 
 function ChromeBanner(): ReactNode {
   const chrome = useApp((app) => app.chrome);
@@ -31,6 +32,16 @@ function ChromeBanner(): ReactNode {
   return <Notice action={action}>{chrome.problem}</Notice>;
 }
 
+function SettingsWarnings(): ReactNode {
+  const { value: warnings, reload } = useQuery('settings.warnings', {}, 'settings.warningsChanged');
+  const readAgain = (): void => void catchUp().then(reload);
+  return (
+    <Notice tone="warning" action={<Button onClick={readAgain}>Read it again</Button>}>
+      {warnings?.join('\n')}
+    </Notice>
+  );
+}
+
 /** What the person should know whichever screen they are on. */
 export function Banners(): ReactNode {
   const demoOnly = useApp((app) => app.info?.demoOnly);
@@ -47,6 +58,7 @@ export function Banners(): ReactNode {
       <Notice action={<Button onClick={() => void catchUp()}>Read it again</Button>}>
         {settingsProblem}
       </Notice>
+      <SettingsWarnings />
       {!onChromeScreen && <ChromeBanner />}
     </div>
   );

@@ -13,6 +13,13 @@ export const PRESETS = {
   openai: { name: 'OpenAI', kind: 'openai', key: 'needed' },
   google: { name: 'Google Gemini', kind: 'google', key: 'needed' },
   openrouter: { name: 'OpenRouter', kind: 'openrouter', key: 'needed' },
+  azure: { name: 'Azure OpenAI', kind: 'azure', baseUrl: '', key: 'needed' },
+  bedrock: {
+    name: 'Amazon Bedrock',
+    kind: 'bedrock',
+    baseUrl: 'https://bedrock-runtime.us-east-1.amazonaws.com',
+    key: 'needed',
+  },
   groq: { name: 'Groq', kind: 'openai', baseUrl: 'https://api.groq.com/openai/v1', key: 'needed' },
   mistral: { name: 'Mistral', kind: 'openai', baseUrl: 'https://api.mistral.ai/v1', key: 'needed' },
   deepseek: {

@@ -8,10 +8,10 @@ import { SelectField, TextField } from '../components/fields.tsx';
 import { Panel } from '../components/layout.tsx';
 import { counted } from '../components/wording.ts';
 import { send } from '../state/client.ts';
-import { useAction } from '../state/use-action.ts';
-import { VaultGate } from '../vault/vault-gate.tsx';
+import { KeyField } from './key-field.tsx';
 import { PRESETS, type Preset } from './presets.ts';
 import { ProviderTuning } from './provider-tuning.tsx';
+import { useFinding } from './use-finding.ts';
 
 type PresetId = keyof typeof PRESETS;
 
@@ -19,10 +19,15 @@ const PRESET_NAMES = Object.fromEntries(
   Object.entries(PRESETS).map(([id, { name }]) => [id, name]),
 );
 
+const MODEL_HINTS: Partial<Record<ProviderSettings['kind'], string>> = {
+  azure: 'The name of your deployment.',
+  bedrock: 'The ID of a model or an inference profile, in the region that the base URL names.',
+};
+
 function draftOf({ name, kind, baseUrl }: Preset): ProviderSettings {
   return {
     id: crypto.randomUUID(),
-    name: baseUrl === '' ? 'My server' : name,
+    name: name === PRESETS.other.name ? 'My server' : name,
     kind,
     baseUrl,
     model: '',
@@ -46,12 +51,12 @@ export function ProviderDialog({
   const [provider, setProvider] = useState(() => saved ?? draftOf(PRESETS[presetId]));
   const [typedKey, setTypedKey] = useState('');
   const [models, setModels] = useState<string[]>([]);
-  const [finding, setFinding] = useState<string>();
-  const asking = useAction();
   const modelsId = useId();
 
   const keyUse = saved ? 'optional' : PRESETS[presetId].key;
   const key = typedKey.trim() || undefined;
+  const listing = useFinding([provider.id, provider.baseUrl, key]);
+  const testing = useFinding([provider, key]);
   const change = (changes: Partial<ProviderSettings>): void =>
     setProvider({ ...provider, ...changes });
 
@@ -61,11 +66,6 @@ export function ProviderDialog({
     // A key typed for one service must not be sent to the next.
     setTypedKey('');
     setModels([]);
-    setFinding(undefined);
-  }
-  function ask(question: () => Promise<string>): void {
-    setFinding(undefined);
-    asking.run(() => question().then(setFinding));
   }
   async function listModels(): Promise<string> {
     const listed = await send('provider.models', {
@@ -73,12 +73,14 @@ export function ProviderDialog({
       key,
     });
     setModels(listed);
-    if (!provider.model && listed.length === 1) change({ model: listed[0] });
+    if (listed.length === 1)
+      setProvider((now) => ({ ...now, model: now.model || (listed[0] ?? '') }));
     return `Found ${counted(listed.length, 'model')}. The Model box now suggests them.`;
   }
   const test = (): Promise<string> => send('provider.test', { provider, key }).then(abilitiesOf);
 
   const remote = provider.kind !== 'local';
+  const isCloud = provider.kind === 'azure' || provider.kind === 'bedrock';
   const unreachable = provider.baseUrl === '';
   return (
     <Dialog
@@ -87,29 +89,26 @@ export function ProviderDialog({
       submit={{ label: 'Save', run: () => send('provider.save', { provider, key }) }}
       actions={
         <>
-          {remote && (
-            <Button disabled={unreachable} busy={asking.busy} onClick={() => ask(listModels)}>
+          {remote && !isCloud && (
+            <Button
+              disabled={unreachable}
+              busy={listing.busy}
+              onClick={() => listing.ask(listModels)}
+            >
               List models
             </Button>
           )}
           <Button
             disabled={unreachable || !provider.model}
-            busy={asking.busy}
-            onClick={() => ask(test)}
+            busy={testing.busy}
+            onClick={() => testing.ask(test)}
           >
             Test
           </Button>
         </>
       }
     >
-      {saved ? (
-        <TextField
-          required
-          label="Name"
-          value={provider.name}
-          onChange={(name) => change({ name })}
-        />
-      ) : (
+      {!saved && (
         <SelectField<PresetId>
           label="Service"
           value={presetId}
@@ -117,36 +116,38 @@ export function ProviderDialog({
           onChange={choosePreset}
         />
       )}
+      {(saved || provider.baseUrl !== undefined) && (
+        <TextField
+          required
+          label="Name"
+          value={provider.name}
+          onChange={(name) => change({ name })}
+        />
+      )}
       {provider.baseUrl !== undefined && (
         <TextField
           required
           label="Base URL"
-          placeholder="http://127.0.0.1:8080/v1"
+          placeholder={
+            provider.kind === 'azure' ? 'https://NAME.openai.azure.com' : 'http://127.0.0.1:8080/v1'
+          }
           value={provider.baseUrl}
           onChange={(baseUrl) => change({ baseUrl })}
         />
       )}
       {remote && keyUse !== 'none' && (
-        <TextField
-          label="API key"
-          type="password"
-          required={keyUse === 'needed'}
-          placeholder={
-            saved?.hasKey
-              ? 'Saved. Type to replace it.'
-              : keyUse === 'optional'
-                ? 'If the server wants one'
-                : ''
-          }
-          hint="Kept encrypted in the vault, never in the settings file."
+        <KeyField
+          provider={provider}
+          saved={saved}
+          needed={keyUse === 'needed'}
           value={typedKey}
           onChange={setTypedKey}
         />
       )}
-      {key && <VaultGate />}
       <TextField
         required
         label="Model"
+        hint={MODEL_HINTS[provider.kind]}
         list={modelsId}
         value={provider.model}
         onChange={(model) => change({ model })}
@@ -167,8 +168,8 @@ export function ProviderDialog({
         </Panel>
       )}
       <ProviderTuning provider={provider} onChange={change} />
-      <Notice tone="info">{finding}</Notice>
-      <Notice>{asking.problem}</Notice>
+      <Notice tone="info">{testing.text ?? listing.text}</Notice>
+      <Notice>{testing.problem ?? listing.problem}</Notice>
     </Dialog>
   );
 }

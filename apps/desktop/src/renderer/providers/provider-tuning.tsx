@@ -65,6 +65,18 @@ export function ProviderTuning({ provider, onChange }: ProviderTuningProps): Rea
             onChange={(dollars) => setPrice('output', dollars)}
           />
         </Row>
+        {price && (
+          <Row title="Price of cached input" hint="A tenth of the input price, unless you say">
+            <NumberInput
+              label="Cached input price"
+              min={0}
+              step="any"
+              placeholder="Default"
+              value={price.cachedInput}
+              onChange={(cachedInput) => onChange({ price: { ...price, cachedInput } })}
+            />
+          </Row>
+        )}
       </Panel>
     </details>
   );

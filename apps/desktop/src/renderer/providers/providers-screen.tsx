@@ -1,4 +1,4 @@
-import type { ProviderSettings } from '@chaperone/core';
+import { lineOf, STEP_DOWNS, type ProviderSettings, type Quirk } from '@chaperone/core';
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Button, IconButton } from '../components/button.tsx';
@@ -9,19 +9,42 @@ import { changeSettings, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { NextStep } from '../tasks/next-step.tsx';
+import { AgentDialog } from './agent-dialog.tsx';
+import { InstalledAgents } from './installed-agents.tsx';
 import { OnDeviceDialog } from './on-device-dialog.tsx';
 import { ProviderDialog } from './provider-dialog.tsx';
 
-function describe({ model, baseUrl, vision, hasKey }: ProviderSettings): string {
+function describe(
+  { model, command, baseUrl, vision, hasKey }: ProviderSettings,
+  quirks: Quirk[] = [],
+): string {
   const server = baseUrl && URL.parse(baseUrl)?.host;
-  return [model, server, vision && 'gets masked screenshots', hasKey && 'key in the vault']
+  const stepDowns =
+    quirks.length > 0 &&
+    `After it refused requests, it is asked ${quirks.map((one) => STEP_DOWNS[one]).join(', ')}`;
+  return [
+    command ? lineOf(command) : model,
+    server,
+    vision && 'gets masked screenshots',
+    hasKey && 'key in the vault',
+    stepDowns,
+  ]
     .filter(Boolean)
     .join(' · ');
 }
 
+type Editing = ProviderSettings | 'new' | 'on-device';
+
+function Editor({ editing, onClose }: { editing: Editing; onClose: () => void }): ReactNode {
+  if (editing === 'on-device') return <OnDeviceDialog onClose={onClose} />;
+  if (editing === 'new') return <ProviderDialog onClose={onClose} />;
+  if (editing.kind === 'agent') return <AgentDialog start={editing} onClose={onClose} />;
+  return <ProviderDialog saved={editing} onClose={onClose} />;
+}
+
 export function ProvidersScreen(): ReactNode {
-  const { providers, defaultProvider } = useApp((app) => app.settings);
-  const [editing, setEditing] = useState<ProviderSettings | 'new' | 'on-device'>();
+  const { providers, defaultProvider, quirks } = useApp((app) => app.settings);
+  const [editing, setEditing] = useState<Editing>();
   const [removing, setRemoving] = useState<ProviderSettings>();
   return (
     <Screen title="Providers" actions={providers.length > 0 && <NextStep />}>
@@ -42,11 +65,24 @@ export function ProvidersScreen(): ReactNode {
           {providers.length === 0 && (
             <Row
               title="None yet"
-              hint="Add a service that you have a key for, or a server such as Ollama."
+              hint="Add a service that you have a key for, a server such as Ollama, or an agent below."
             />
           )}
           {providers.map((provider) => (
-            <Row key={provider.id} title={provider.name} hint={describe(provider)}>
+            <Row
+              key={provider.id}
+              title={provider.name}
+              hint={describe(provider, quirks[provider.id])}
+            >
+              {quirks[provider.id]?.[0] && (
+                <Button
+                  look="ghost"
+                  aria-label={`Reset how ${provider.name} is asked`}
+                  onClick={() => attempt(send('provider.resetQuirks', { id: provider.id }))}
+                >
+                  Reset
+                </Button>
+              )}
               {provider.id === defaultProvider ? (
                 <Badge tone="info">Default</Badge>
               ) : (
@@ -71,6 +107,7 @@ export function ProvidersScreen(): ReactNode {
           ))}
         </Panel>
       </Section>
+      <InstalledAgents onChoose={setEditing} />
       <Section title="No key?">
         <Panel>
           <Row
@@ -81,13 +118,7 @@ export function ProvidersScreen(): ReactNode {
           </Row>
         </Panel>
       </Section>
-      {editing === 'on-device' && <OnDeviceDialog onClose={() => setEditing(undefined)} />}
-      {editing && editing !== 'on-device' && (
-        <ProviderDialog
-          saved={editing === 'new' ? undefined : editing}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
+      {editing && <Editor editing={editing} onClose={() => setEditing(undefined)} />}
       {removing && (
         <Dialog
           title={`Remove ${removing.name}?`}

@@ -1,6 +1,6 @@
-import { VaultDraft, type VaultEntry } from '@chaperone/core';
+import { parsePlainly, VaultDraft, type VaultEntry } from '@chaperone/core';
 import { Eye, EyeOff } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { IconButton } from '../components/button.tsx';
 import { Segmented } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
@@ -8,6 +8,7 @@ import { TextField } from '../components/fields.tsx';
 import { CopyButton } from '../components/text.tsx';
 import { send } from '../state/client.ts';
 import { ENTRY_KINDS, type EntryField, type EntryKind } from './entry-kinds.ts';
+import { WhileUnlocked } from './vault-gate.tsx';
 
 const KIND_LABELS = Object.fromEntries(
   Object.entries(ENTRY_KINDS).map(([kind, { label }]) => [kind, label]),
@@ -19,6 +20,7 @@ const NAME: EntryField = {
   hint: 'All that a model is told of this entry, with its kind.',
 };
 const NOTES: EntryField = { key: 'notes', label: 'Notes' };
+const KEEP_OPEN_EVERY_MS = 20_000;
 
 function EntryInput({
   field,
@@ -60,12 +62,21 @@ export function EntryDialog({
 }): ReactNode {
   const [kind, setKind] = useState<EntryKind>(saved?.kind ?? 'login');
   const [values, setValues] = useState<Record<string, string | undefined>>({ ...saved });
+  const keptOpenAt = useRef(0);
+  const fields = [NAME, ...ENTRY_KINDS[kind].fields, NOTES];
+
+  function change(key: string, value: string): void {
+    setValues({ ...values, [key]: value });
+    // Typing is a use of the vault, so it puts off the idle lock. If it is too late, the form says so.
+    if (Date.now() - keptOpenAt.current < KEEP_OPEN_EVERY_MS) return;
+    keptOpenAt.current = Date.now();
+    void Promise.allSettled([send('vault.list', {})]);
+  }
 
   async function save(): Promise<void> {
-    const entry = VaultDraft.safeParse({ ...values, kind });
-    if (!entry.success)
-      throw new Error(entry.error.issues.map(({ message }) => message).join('\n'));
-    await send('vault.save', { id: saved?.id, entry: entry.data });
+    const labels = Object.fromEntries(fields.map(({ key, label }) => [key, label]));
+    const entry = parsePlainly(VaultDraft, { ...values, kind }, labels);
+    await send('vault.save', { id: saved?.id, entry });
   }
 
   return (
@@ -77,16 +88,18 @@ export function EntryDialog({
       {!saved && (
         <Segmented label="Kind of entry" value={kind} options={KIND_LABELS} onChange={setKind} />
       )}
-      <div className="field-pair">
-        {[NAME, ...ENTRY_KINDS[kind].fields, NOTES].map((field) => (
-          <EntryInput
-            key={field.key}
-            field={field}
-            value={values[field.key] ?? ''}
-            onChange={(value) => setValues({ ...values, [field.key]: value })}
-          />
-        ))}
-      </div>
+      <WhileUnlocked>
+        <div className="field-pair">
+          {fields.map((field) => (
+            <EntryInput
+              key={field.key}
+              field={field}
+              value={values[field.key] ?? ''}
+              onChange={(value) => change(field.key, value)}
+            />
+          ))}
+        </div>
+      </WhileUnlocked>
     </Dialog>
   );
 }

@@ -140,7 +140,7 @@ export function Transfers(): ReactNode {
       <Panel>
         <Row
           title="From another password manager"
-          hint="A CSV export of Chrome, Bitwarden or 1Password. You see a preview first."
+          hint="A CSV export of Chrome, Bitwarden, 1Password or LastPass. You see a preview first."
         >
           <Button onClick={() => choosing.run(chooseImport)}>Import…</Button>
         </Row>

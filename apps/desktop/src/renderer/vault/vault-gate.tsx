@@ -114,3 +114,15 @@ export function VaultGate({
     </Loaded>
   );
 }
+
+/** For a form that was opened in an open vault: its fields, unless the vault has locked since. */
+export function WhileUnlocked({ children }: { children: ReactNode }): ReactNode {
+  const { value: status, reload } = useQuery('vault.status', {}, 'vault.changed');
+  if (!status || status.state === 'open') return children;
+  return (
+    <>
+      <Notice tone="info">What you typed is kept. Unlock the vault to go on.</Notice>
+      <WayIn status={status} onTried={reload} />
+    </>
+  );
+}

@@ -46,10 +46,15 @@ function EntryRows({
   });
 }
 
-function Entries({ protectedBy }: { protectedBy: 'keychain' | 'passphrase' }): ReactNode {
+function Entries({
+  protectedBy,
+  onEdit,
+}: {
+  protectedBy: 'keychain' | 'passphrase';
+  onEdit: (entry: VaultEntry | 'new') => void;
+}): ReactNode {
   const listing = useQuery('vault.list', {}, 'vault.changed');
   const [search, setSearch] = useState('');
-  const [editing, setEditing] = useState<VaultEntry | 'new'>();
   const [removing, setRemoving] = useState<VaultListing>();
   const matches = ({ name, detail, origin }: VaultListing): boolean =>
     [name, detail, origin].join('\n').toLowerCase().includes(search.trim().toLowerCase());
@@ -70,7 +75,7 @@ function Entries({ protectedBy }: { protectedBy: 'keychain' | 'passphrase' }): R
         <Button icon={Lock} onClick={() => attempt(send('vault.lock', {}))}>
           Lock
         </Button>
-        <Button look="primary" icon={Plus} onClick={() => setEditing('new')}>
+        <Button look="primary" icon={Plus} onClick={() => onEdit('new')}>
           Add
         </Button>
       </div>
@@ -88,7 +93,7 @@ function Entries({ protectedBy }: { protectedBy: 'keychain' | 'passphrase' }): R
               {all.length > 0 && found.length === 0 && <Row title="No entry matches" />}
               <EntryRows
                 entries={found.slice(0, MOST_SHOWN)}
-                onOpen={(id) => attempt(send('vault.reveal', { id }).then(setEditing))}
+                onOpen={(id) => attempt(send('vault.reveal', { id }).then(onEdit))}
                 onRemove={setRemoving}
               />
               {found.length > MOST_SHOWN && (
@@ -98,12 +103,6 @@ function Entries({ protectedBy }: { protectedBy: 'keychain' | 'passphrase' }): R
           );
         }}
       </Loaded>
-      {editing && (
-        <EntryDialog
-          saved={editing === 'new' ? undefined : editing}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
       {removing && (
         <ConfirmDelete
           name={removing.name}
@@ -118,16 +117,24 @@ function Entries({ protectedBy }: { protectedBy: 'keychain' | 'passphrase' }): R
 }
 
 export function VaultScreen(): ReactNode {
+  // Kept outside the gate, so that the idle lock does not discard what is being typed.
+  const [editing, setEditing] = useState<VaultEntry | 'new'>();
   return (
     <Screen title="Vault">
       <VaultGate>
         {({ protectedBy }) => (
           <>
-            <Entries protectedBy={protectedBy} />
+            <Entries protectedBy={protectedBy} onEdit={setEditing} />
             <Transfers />
           </>
         )}
       </VaultGate>
+      {editing && (
+        <EntryDialog
+          saved={editing === 'new' ? undefined : editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
     </Screen>
   );
 }

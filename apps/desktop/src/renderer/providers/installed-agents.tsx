@@ -1,0 +1,56 @@
+import type { ProviderSettings } from '@chaperone/core';
+import type { ReactNode } from 'react';
+import { Button } from '../components/button.tsx';
+import { Badge, Loaded } from '../components/feedback.tsx';
+import { Panel, Row, Section } from '../components/layout.tsx';
+import { CopyButton } from '../components/text.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { agentDraft } from './agent-dialog.tsx';
+
+export function InstalledAgents({
+  onChoose,
+}: {
+  onChoose: (draft: ProviderSettings) => void;
+}): ReactNode {
+  const agents = useQuery('provider.agents', {});
+  return (
+    <Section
+      title="Use a subscription that you have"
+      hint="An agent that you have installed and signed in to can be the model, with no API key."
+      actions={<Button onClick={agents.reload}>Look again</Button>}
+    >
+      <Loaded query={agents}>
+        {(all) => (
+          <Panel>
+            {all
+              .toSorted((a, b) => Number(b.found) - Number(a.found))
+              .map(({ name, command, found, install }) => (
+                <Row
+                  key={name}
+                  title={name}
+                  hint={!found && `Not found. To install it: ${install}`}
+                >
+                  {found ? (
+                    <>
+                      <Badge tone="info">Installed</Badge>
+                      <Button
+                        aria-label={`Use ${name}`}
+                        onClick={() => onChoose(agentDraft(name, command))}
+                      >
+                        Use…
+                      </Button>
+                    </>
+                  ) : (
+                    <CopyButton text={install} label={`Copy the command that installs ${name}`} />
+                  )}
+                </Row>
+              ))}
+            <Row title="Another agent" hint="Any program that speaks the Agent Client Protocol">
+              <Button onClick={() => onChoose(agentDraft('My agent', []))}>Add…</Button>
+            </Row>
+          </Panel>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
