@@ -72,7 +72,7 @@ describe('run', () => {
     ]);
     const ledger = [];
     for await (const { body } of history.ledger((await history.list()).runs[0]!.id))
-      ledger.push(body);
+      ledger.push(await body());
     expect(ledger).toEqual(mock.requests.map(({ raw }) => raw));
   });
 

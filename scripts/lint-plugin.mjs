@@ -29,6 +29,7 @@ const MAY_VOUCH = {
   'packages/mcp/src/connector-tools.ts': "A model's arguments, and the connector's own names",
   'packages/mcp/src/server.ts': 'The bytes of a masked screenshot',
   'packages/providers/src/probe-model.ts': 'Fixed text',
+  'packages/runs/src/history/history.ts': 'What passed the gate, read back from the ledger',
   'packages/runs/src/run.ts': "A title that is the product's, or an MCP client's name for itself",
   'packages/runs/src/sinks.type-check.ts': 'It shows what cannot be vouched for',
   'packages/tools/src/choosing.ts': "A model's own words",

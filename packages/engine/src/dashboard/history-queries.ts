@@ -97,14 +97,12 @@ export function historyHandlers({ history, runs }: HistoryParts): Handlers<Histo
       (await history.screenshot(runId, step)).toString('base64'),
     async 'history.ledger'({ runId }) {
       const headings: LedgerHeading[] = [];
-      for await (const { time, recipient, url, masked, body } of history.ledger(runId)) {
-        headings.push({ time, recipient, url, masked, bytes: Buffer.byteLength(body) });
-      }
+      for await (const { body: _, ...heading } of history.ledger(runId)) headings.push(heading);
       return headings;
     },
     async 'history.sent'({ runId, index }) {
       let at = 0;
-      for await (const { body } of history.ledger(runId)) if (at++ === index) return body;
+      for await (const { body } of history.ledger(runId)) if (at++ === index) return body();
       throw new ChaperoneError('bad-input', 'That request is not in the ledger of this run.');
     },
     async 'history.export'({ runId }) {

@@ -1,16 +1,21 @@
-import { open, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import {
   ChaperoneError,
   hasCode,
   isUnderWay,
   messageOf,
-  type LedgerEntry,
+  parseJson,
+  vouchFor,
+  type LedgerHeading,
+  type Safe,
   type RunSummary,
   type TimelineEntry,
 } from '@chaperone/core';
 import { z } from 'zod';
 import { namesIn, readTextIfPresent } from '../files.ts';
+import { LedgerLine, LedgerUnpacker } from './ledger-format.ts';
+import { linesIn } from './lines-file.ts';
 import { RunLog } from './run-log.ts';
 
 const FILES_AT_A_TIME = 32;
@@ -41,25 +46,15 @@ function isAlive(pid: number): boolean {
 }
 
 /** A line that cannot be read, such as the last of a run that was killed, goes to `onProblem`. */
-async function* recordsOf<T>(
+async function* recordsOf<Shape extends z.ZodType>(
   file: string,
-  onProblem: (problem: string) => void,
-): AsyncGenerator<T> {
-  if (!(await namesIn(path.dirname(file))).includes(path.basename(file))) return;
-  const handle = await open(file);
-  let number = 0;
-  try {
-    for await (const line of handle.readLines()) {
-      number++;
-      try {
-        if (line.trim()) yield Line.parse(JSON.parse(line.trim())) as T;
-      } catch (error) {
-        if (!(error instanceof SyntaxError || error instanceof z.ZodError)) throw error;
-        onProblem(`Line ${number} of ${file} cannot be read.`);
-      }
-    }
-  } finally {
-    await handle.close();
+  shape: Shape,
+  onProblem: (problem: string) => void = () => {},
+): AsyncGenerator<z.output<Shape>> {
+  for await (const { line, number } of linesIn(file)) {
+    const record = shape.safeParse(parseJson(line));
+    if (record.success) yield record.data;
+    else onProblem(`Line ${number} of ${file} cannot be read.`);
   }
 }
 
@@ -103,26 +98,44 @@ export class History {
     const entries: StoredEntry[] = [];
     const problems: string[] = [];
     const file = path.join(this.#folderOf(id), 'events.jsonl');
-    for await (const entry of recordsOf<StoredEntry>(file, (problem) => problems.push(problem))) {
-      entries.push(entry);
+    for await (const entry of recordsOf(file, Line, (problem) => problems.push(problem))) {
+      entries.push(entry as StoredEntry);
     }
     return { entries: lastStateOfEachStep(entries), problems };
   }
 
-  ledger(id: string, onProblem: (problem: string) => void = () => {}): AsyncGenerator<LedgerEntry> {
-    return recordsOf(path.join(this.#folderOf(id), 'ledger.jsonl'), onProblem);
+  /** `body` rebuilds what was sent. Call it before taking the next entry. */
+  async *ledger(id: string): AsyncGenerator<LedgerHeading & { body: () => Promise<Safe> }> {
+    const folder = this.#folderOf(id);
+    const unpacker = new LedgerUnpacker((name) => readFile(path.join(folder, name)));
+    for await (const line of recordsOf(path.join(folder, 'ledger.jsonl'), LedgerLine)) {
+      unpacker.learn(line);
+      const { time, recipient, url, masked } = line as unknown as LedgerHeading;
+      const bytes = line.version === 1 ? Buffer.byteLength(line.body) : line.bytes;
+      const body = async (): Promise<Safe> => vouchFor(await unpacker.bodyOf(line));
+      yield { time, recipient, url, masked, bytes, body };
+    }
   }
 
   /** The numbers of the steps after which a masked screenshot was taken. */
   async screenshots(id: string): Promise<number[]> {
-    return (await namesIn(this.#folderOf(id)))
-      .flatMap((name) => /^step-(\d+)\.jpg$/.exec(name)?.[1] ?? [])
-      .map(Number)
-      .sort((a, b) => a - b);
+    return [...new Set((await this.#screenshotsOf(id)).map(({ step }) => step))];
   }
 
-  screenshot(id: string, afterStep: number): Promise<Buffer> {
-    return readFile(path.join(this.#folderOf(id), `step-${afterStep}.jpg`));
+  /** The last that was taken after that step. */
+  async screenshot(id: string, afterStep: number): Promise<Buffer> {
+    const last = (await this.#screenshotsOf(id)).findLast(({ step }) => step === afterStep);
+    if (!last) throw new ChaperoneError('bad-input', 'No screenshot was taken after that step.');
+    return readFile(path.join(this.#folderOf(id), last.name));
+  }
+
+  async #screenshotsOf(id: string): Promise<{ name: string; step: number; take: number }[]> {
+    return (await namesIn(this.#folderOf(id)))
+      .flatMap((name) => {
+        const [, step, take = 1] = /^step-(\d+)(?:\.(\d+))?\.jpg$/.exec(name) ?? [];
+        return step ? [{ name, step: Number(step), take: Number(take) }] : [];
+      })
+      .sort((a, b) => a.step - b.step || a.take - b.take);
   }
 
   remove(id: string): Promise<void> {

@@ -1,4 +1,3 @@
-import { appendFile, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import {
   oneAtATime,
@@ -8,11 +7,14 @@ import {
   type Screenshot,
   type TimelineEntry,
 } from '@chaperone/core';
-import { cannotWrite, PRIVATE_FILE, PRIVATE_FOLDER, writeAtomically } from '../files.ts';
+import { namesIn, writeAtomically } from '../files.ts';
+import { LedgerPacker } from './ledger-format.ts';
+import { appendLine } from './lines-file.ts';
 
 /** Writes one run's folder, in the order asked. Everything that it takes is masked. */
 export class RunLog {
   readonly #folder: string;
+  readonly #packer = new LedgerPacker();
   readonly #inTurn = oneAtATime();
 
   constructor(folder: string) {
@@ -21,32 +23,37 @@ export class RunLog {
 
   summary(run: RunSummary): Promise<void> {
     const content = `${JSON.stringify({ version: 1, pid: process.pid, run })}\n`;
-    return this.#inTurn(() => writeAtomically(path.join(this.#folder, 'run.json'), content));
+    return this.#inTurn(() => writeAtomically(this.#file('run.json'), content));
   }
 
   entry(entry: TimelineEntry): Promise<void> {
-    return this.#append('events.jsonl', { version: 1, time: new Date().toISOString(), ...entry });
+    const line = JSON.stringify({ version: 1, time: new Date().toISOString(), ...entry });
+    return this.#inTurn(() => appendLine(this.#file('events.jsonl'), line));
   }
 
   ledger(entry: LedgerEntry): Promise<void> {
-    return this.#append('ledger.jsonl', entry);
-  }
-
-  screenshot(afterStep: number, { base64 }: Safe<Screenshot>): Promise<void> {
-    const file = path.join(this.#folder, `step-${afterStep}.jpg`);
-    return this.#inTurn(() => writeAtomically(file, Buffer.from(base64, 'base64')));
-  }
-
-  #append(name: string, record: object): Promise<void> {
-    const file = path.join(this.#folder, name);
-    const line = `${JSON.stringify(record)}\n`;
     return this.#inTurn(async () => {
       try {
-        await mkdir(this.#folder, { recursive: true, mode: PRIVATE_FOLDER });
-        await appendFile(file, line, { mode: PRIVATE_FILE });
+        await appendLine(this.#file('ledger.jsonl'), JSON.stringify(this.#packer.pack(entry)));
       } catch (error) {
-        throw cannotWrite(file, error);
+        this.#packer.forgetPieces();
+        throw error;
       }
     });
+  }
+
+  /** The ledger refers to the file, so a second screenshot after the same step gets a name of its own. */
+  screenshot(afterStep: number, { base64 }: Safe<Screenshot>): Promise<void> {
+    return this.#inTurn(async () => {
+      const taken = new Set(await namesIn(this.#folder));
+      let name = `step-${afterStep}.jpg`;
+      for (let take = 2; taken.has(name); take++) name = `step-${afterStep}.${take}.jpg`;
+      await writeAtomically(this.#file(name), Buffer.from(base64, 'base64'));
+      this.#packer.noteImage(base64, name);
+    });
+  }
+
+  #file(name: string): string {
+    return path.join(this.#folder, name);
   }
 }
