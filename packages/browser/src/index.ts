@@ -9,11 +9,19 @@ export {
   pressChord,
   pressPointer,
   turnWheel,
+  typeKeys,
   type ClickStyle,
 } from './input/devices.ts';
-export { factsAt, focusedFacts, PageElement } from './input/element.ts';
+export {
+  readDocument,
+  replaceInDocument,
+  selectInDocument,
+  settledDocument,
+  type Replacement,
+} from './input/documents.ts';
+export { bodyFacts, factsAt, focusedFacts, PageElement } from './input/element.ts';
 export { chooseOption, editableField, enterText, pickerFormat } from './input/entering.ts';
-export { parseChord } from './input/keys.ts';
+export { parseChord, type Chord } from './input/keys.ts';
 export { aimAt, clickAimed } from './input/pointing.ts';
 export type { FieldState } from './page/acting/editing.ts';
 export type { Download } from './tab/downloads.ts';

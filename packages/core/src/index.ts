@@ -7,6 +7,7 @@ export * from './channel.ts';
 export * from './command-line.ts';
 export * from './deadline.ts';
 export * from './encodings.ts';
+export type * from './documents.ts';
 export * from './errors.ts';
 export * from './findings.ts';
 export * from './gate.ts';

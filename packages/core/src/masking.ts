@@ -72,6 +72,8 @@ export interface Masker {
   knownIn(text: string): KnownValue[];
   /** Whether a placeholder stands for a value, and is not merely written like one. */
   knows(placeholder: string): boolean;
+  /** Text beside this value is about to be edited. It stays masked, whatever then stands round it. */
+  pin(placeholder: string): void;
   /** The person let this value go to the URL's host. */
   permit(placeholder: string, url: string): void;
   levelAt(url: string | undefined): PrivacyLevel;

@@ -156,6 +156,11 @@ class ConversationMasker implements Masker {
     return this.#table.get(placeholder) !== undefined;
   }
 
+  pin(placeholder: string): void {
+    const entry = this.#table.get(placeholder);
+    if (entry) this.#table.pin(entry);
+  }
+
   permit(placeholder: string, url: string): void {
     const entry = this.#table.get(placeholder);
     if (entry) this.#give(entry, url);
@@ -244,7 +249,8 @@ class ConversationMasker implements Masker {
 
   #knownSpans({ text, url, echoed, context }: SourcedPassage): MaskedSpan[] {
     const skip = this.#skippedAt(url);
-    const wanted = ({ reach, kind, value, typed }: Entry): boolean => {
+    const wanted = ({ reach, kind, value, typed, pinned }: Entry): boolean => {
+      if (pinned && context?.field && context.field.type !== 'select') return true;
       // A year by itself is one of a list, where masking it would point it out.
       if (reach === 'echoes') return context?.isUrl ?? (value.length > 2 && text.trim() !== value);
       // A distinctive value is masked whatever the site's level: the gate would stop it.

@@ -10,6 +10,8 @@ import { controlsIn, type Masker, type Safe } from '@chaperone/core';
 import {
   joinSafe,
   mapLines,
+  PAGE_BUDGET,
+  paginate,
   safe,
   shorten,
   whereabouts,
@@ -26,6 +28,8 @@ export interface ChangeOptions {
   awaitsFollowUp?: boolean;
   /** Leaves out the comparison of content, where the tool reports the outcome itself. */
   ignoresContent?: boolean;
+  /** Reports all that came into view, and nothing of what left it. */
+  scrolls?: boolean;
 }
 
 interface Reporting {
@@ -62,12 +66,33 @@ function without(lines: Safe[], others: Safe[]): Safe[] {
   });
 }
 
+// What a toolbar is made of. Its buttons come and go with nearly every click.
+const TOOL_LINE = /^\s*\[e\d+\] (button|menuitem\w*|tab|scrollable) /;
+
+/** Content before buttons, and new controls before those that only changed their state. */
+function byInterest(lines: Safe[], old: Safe[]): Safe[] {
+  const known = new Set(old.map(refOf).filter(Boolean));
+  // A dialog's lines stay together, since its buttons are the next thing to press.
+  if (lines.some((line) => line.startsWith('dialog '))) return lines;
+  const rank = (line: Safe): number => (!TOOL_LINE.test(line) ? 0 : known.has(refOf(line)) ? 2 : 1);
+  const isLong = lines.length > MOST_NEW_LINES;
+  // Among few lines, a new button stays beside the text that it belongs to.
+  const order = (line: Safe): number => (isLong || rank(line) === 2 ? rank(line) : 0);
+  return lines.toSorted((a, b) => order(a) - order(b));
+}
+
+function cameIntoView(before: MaskedPage, after: MaskedPage): Safe[] {
+  const [first, ...rest] = paginate(without(mapLines(after), mapLines(before)), PAGE_BUDGET);
+  if (!first) return [];
+  return [safe`Came into view:`, first, ...(rest.length > 0 ? [safe`(Take a snapshot for the rest.)`] : [])];
+}
+
 function contentChanges(before: MaskedPage, after: MaskedPage): (Safe | undefined)[] {
   const [old, now] = [mapLines(before), mapLines(after)];
   const stillThere = new Set(now.map(refOf));
   const gone = without(old, now).filter((line) => !refOf(line) || !stillThere.has(refOf(line)));
   return [
-    listed(safe`New or changed:`, without(now, old), MOST_NEW_LINES),
+    listed(safe`New or changed:`, byInterest(without(now, old), old), MOST_NEW_LINES),
     listed(safe`Gone from view:`, gone, MOST_GONE_LINES),
   ];
 }
@@ -150,6 +175,7 @@ export async function reportChange(
   const after = await viewer.page(tab, { signal }).catch(ignoreUnanswered);
   if (!after)
     return joinSafe([...events, safe`The page could not be read afterwards. Take a snapshot.`]);
+  if (options.scrolls && samePage && before) return joinSafe([...events, ...cameIntoView(before, after)]);
   const changes = pageChanges(samePage ? before : undefined, after, changed);
   const failed = tab.frames.main.failed && safe`That page did not load.`;
   const isQuiet = (line: Safe | false | undefined): boolean => !!line && line.startsWith('Nothing');

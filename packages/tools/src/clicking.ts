@@ -19,7 +19,7 @@ export async function clickElement(
   element: PageElement,
   options: ClickOptions = {},
 ): Promise<{ name: Safe; report: Safe }> {
-  const { verb = 'Click', button = 'left', count = 1, judgedAs } = options;
+  const { verb = 'Click', button = 'left', count = 1, modifiers, judgedAs } = options;
   const { signal } = call;
   let aimed = await aimAt(element, { signal });
   const { pressed } = aimed;
@@ -28,7 +28,7 @@ export async function clickElement(
   await call.pointAt(aimed);
 
   const press = async (): Promise<void> => {
-    for (let attempt = 1; !(await clickAimed(aimed, { button, count })); attempt++) {
+    for (let attempt = 1; !(await clickAimed(aimed, { button, count, modifiers })); attempt++) {
       aimed = await aimAt(element, { signal });
       if (attempt === TRIES || aimed.pressed.ref !== pressed.ref) {
         throw new ChaperoneError(
@@ -40,6 +40,13 @@ export async function clickElement(
   };
   await call.authoriseCurrent(async () => {
     const facts = await pressed.facts();
+    // Chrome opens such a tab with no tie to ours, so no site rule would reach it.
+    if (modifiers?.length && (facts.submits || /^(?!javascript:)./.test(facts.href ?? ''))) {
+      throw new ChaperoneError(
+        'refused',
+        'With a key held, that would open a tab outside this run. Click it plainly, click beside the link, or use tabs.',
+      );
+    }
     return judgedAs?.(facts) ?? { kind: 'click', element: facts };
   });
   return { name, report: await call.change(press, { frame: element.frame }) };

@@ -21,7 +21,7 @@ export interface Toolbox {
 }
 
 // What is typed can be a password, which only its field shows. Until then it is not recorded.
-const ENTERED_KEYS = new Set(['text', 'value']);
+const ENTERED_KEYS = new Set(['text', 'value', 'replace']);
 const LONGEST_ERROR = 3000;
 
 export function isSwitchedOn(tool: Tool, switches: Record<string, boolean>): boolean {

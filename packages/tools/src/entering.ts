@@ -9,6 +9,8 @@ import {
 import { ChaperoneError, type ElementFacts, type KnownValue, type Safe } from '@chaperone/core';
 import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
+import { confirmReplacing } from './documents/unread.ts';
+import { rewriteEditor } from './documents/rewriting.ts';
 import { stuck } from './read-back.ts';
 
 /** Text that has been authorised for a field. */
@@ -16,6 +18,8 @@ export interface Entry {
   field: PageElement;
   facts: ElementFacts;
   text: string;
+  /** The text as its caller wrote it, where that was a model or a workflow. */
+  written?: string;
   /** The masked values in the text. */
   values: Pick<KnownValue, 'placeholder' | 'kind'>[];
   /** The text with placeholders, where it has masked values. */
@@ -49,9 +53,11 @@ export async function reachField(
 /** Types an authorised entry and reads it back. Rejects if it did not stick. */
 export async function enter(
   call: Call,
-  { field, facts, text, values, shown, atOnce }: Entry,
+  { field, facts, text, written, values, shown, atOnce }: Entry,
 ): Promise<Safe> {
   const { viewer, signal } = call;
+  if (written !== undefined && facts.field?.type === 'contenteditable')
+    return rewriteEditor(call, field, written);
   const described = facts.field ?? {
     ref: field.ref,
     type: 'text',
@@ -80,6 +86,7 @@ export async function enter(
   if (!after) return safe`${typed}, and the page moved on before the field could be read back.`;
   const didStick = stuck(text, after.value);
   if (didStick) hold(after.value);
+  if (didStick) viewer.readings.knowsWhole(field.ref, after.value);
   const content = shorten(
     await viewer.content({ ...described, value: after.value }, facts.frameUrl),
     LONGEST_ECHO,
@@ -105,12 +112,14 @@ export async function enter(
 export async function authoriseEntries(
   call: Call,
   wanted: { field: PageElement; text: string }[],
+  { replacesAll = true } = {},
 ): Promise<Entry[]> {
   const resolved = wanted.map(({ field, text }) => ({
     field,
     written: text,
     ...call.masker.resolve(text),
   }));
+  if (replacesAll) for (const { field } of wanted) await confirmReplacing(call, field);
   const { entries } = await call.authoriseCurrent(async () => ({
     kind: 'enter' as const,
     entries: await Promise.all(
@@ -129,7 +138,7 @@ export async function authoriseEntries(
       ? call.viewer.inField(asContent, text, facts.frameUrl)
       : call.masker.mask(written));
     call.entered.set(written, shown);
-    authorised.push({ field, facts, text, values, shown });
+    authorised.push({ field, facts, text, written, values, shown });
   }
   return authorised;
 }

@@ -2,8 +2,8 @@ import { ChaperoneError, type Safe } from '@chaperone/core';
 import { joinSafe, PAGE_BUDGET, paginate, safe } from '@chaperone/privacy';
 
 /** One page of a long result, with how to get the next. */
-export function pageOf(lines: Safe[], page = 1): Safe {
-  const pages = paginate(lines, PAGE_BUDGET);
+export function pageOf(lines: Safe[], page = 1, { keepsIndents = false } = {}): Safe {
+  const pages = paginate(lines, PAGE_BUDGET, keepsIndents);
   const text = pages[page - 1];
   if (text === undefined) {
     throw new ChaperoneError(

@@ -1,13 +1,8 @@
 import { focusedFacts, parseChord, pressChord } from '@chaperone/browser';
-import { ChaperoneError, vouchFor, type ElementFacts, type Safe } from '@chaperone/core';
+import { ChaperoneError, vouchFor, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from './call.ts';
-
-async function holdsMasked(call: Call, element: ElementFacts | undefined): Promise<boolean> {
-  if (!element?.field?.value || element.field.type === 'select') return false;
-  const shown = await call.viewer.content(element.field, element.frameUrl);
-  return shown.replace(/\s/g, '') !== element.field.value.replace(/\s/g, '');
-}
+import { KeyGuard } from './documents/key-guard.ts';
 
 /** The one way to press a key. Policy judges it by the element that has the focus. */
 export async function pressKey(call: Call, key: string, summary?: Safe): Promise<Safe> {
@@ -15,6 +10,8 @@ export async function pressKey(call: Call, key: string, summary?: Safe): Promise
   const name = call.masker.remask(vouchFor(chord.name));
   const tab = await call.tab();
   call.summarise(summary ?? safe`Press ${name}`);
+  const guard = new KeyGuard(call, chord);
+  await guard.confirmIfErasing(await focusedFacts(tab));
   const { element } = await call.authoriseCurrent(async () => {
     const focused = await focusedFacts(tab);
     // Chrome opens such a tab with no tie to ours, so no site rule would reach it.
@@ -32,10 +29,10 @@ export async function pressKey(call: Call, key: string, summary?: Safe): Promise
       kind: 'press' as const,
       key: chord.name,
       element: focused,
-      holdsMasked: await holdsMasked(call, focused),
+      holdsMasked: await guard.check(focused),
     };
   });
   const frame = element && (await call.element(element.ref)).frame;
-  const report = await call.change(() => pressChord(tab, chord), { frame });
+  const report = await call.change(() => guard.around(() => pressChord(tab, chord)), { frame });
   return joinSafe([safe`Pressed ${name}.`, report]);
 }

@@ -25,6 +25,7 @@ import {
   shorten,
   type HeldField,
 } from '@chaperone/privacy';
+import { Readings } from './documents/readings.ts';
 
 export interface ViewOptions extends CaptureOptions {
   badges?: boolean;
@@ -36,6 +37,8 @@ const LONGEST_DIALOG = 2000;
 export class Viewer {
   /** By ref. */
   readonly held = new Map<string, HeldField>();
+  /** What the model has read or written of each field's document, by ref. */
+  readonly readings = new Readings();
   private readonly masker: Masker;
   private readonly perceiver: Perceiver;
 

@@ -4,11 +4,13 @@ import type { Point } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from '../tab/tab.ts';
-import { keyFor, MODIFIER_BITS, namedKey, type Chord, type Key } from './keys.ts';
+import { keyFor, otherKeyFor, MODIFIER_BITS, namedKey, type Chord, type Key, type Modifier } from './keys.ts';
 
 export interface ClickStyle {
   button: 'left' | 'right';
   count: 1 | 2;
+  /** Held down during the click. */
+  modifiers?: Modifier[] | undefined;
 }
 
 export const INPUT_MS = 8000;
@@ -37,12 +39,13 @@ export function movePointer(tab: Tab, point: Point): Promise<void> {
 export async function pressPointer(
   tab: Tab,
   point: Point,
-  { button, count }: ClickStyle,
+  { button, count, modifiers: held = [] }: ClickStyle,
 ): Promise<void> {
+  const modifiers = held.reduce((bits, each) => bits | MODIFIER_BITS[each], 0);
   for (let clickCount = 1; clickCount <= count && !tab.interrupted; clickCount++) {
     const buttons = button === 'left' ? 1 : 2;
-    await mouse(tab, { type: 'mousePressed', ...point, button, buttons, clickCount });
-    if (!tab.dialog) await mouse(tab, { type: 'mouseReleased', ...point, button, clickCount });
+    await mouse(tab, { type: 'mousePressed', ...point, button, buttons, clickCount, modifiers });
+    if (!tab.dialog) await mouse(tab, { type: 'mouseReleased', ...point, button, clickCount, modifiers });
   }
 }
 
@@ -128,7 +131,8 @@ export async function typeKeys(tab: Tab, text: string, signal?: AbortSignal): Pr
   for (const character of text) {
     if (tab.interrupted) return;
     signal?.throwIfAborted();
-    const key = keyFor(character);
+    // A canvas app listens for keys alone, so a letter that no US key has is sent as a key too.
+    const key = keyFor(character) ?? otherKeyFor(character);
     if (key) await Promise.all([keyEvent(tab, 'down', key), keyEvent(tab, 'up', key)]);
     else await insertText(tab, character);
   }

@@ -115,3 +115,9 @@ export function factsAt(tab: Tab, point: Point): Promise<ElementFacts | undefine
     return placement ? world.call('pressedAt', placement.fromTop(point)) : { frameId: undefined };
   });
 }
+
+/** The page itself, which gets the keys while nothing has the focus. */
+export async function bodyFacts(tab: Tab): Promise<ElementFacts> {
+  const { main } = tab.frames;
+  return publish(tab, main, await (await main.world()).call('bodyFacts'));
+}

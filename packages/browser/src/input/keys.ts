@@ -92,6 +92,12 @@ export function keyFor(character: string): Key | undefined {
   return sign && { ...typed, code: sign[1], keyCode: sign[2] };
 }
 
+/** The key of some other keyboard. A control character has none. */
+export function otherKeyFor(character: string): Key | undefined {
+  if (/\p{Cc}/u.test(character)) return undefined;
+  return { key: character, code: '', keyCode: 0, text: character };
+}
+
 function canonical(part: string): string {
   const lower = part.toLowerCase();
   const known = Object.keys(KEY_CODES).find((name) => name.toLowerCase() === lower);

@@ -6,7 +6,7 @@ import { activatedBy, describe } from './acting/facts.ts';
 import * as quiet from './acting/quiet.ts';
 import * as scrolling from './acting/scrolling.ts';
 import { isField, watchPasswordFields } from './fields.ts';
-import { elementOf } from './ids.ts';
+import { elementOf, idOf } from './ids.ts';
 import { frameIdOf } from './reading/frame-owners.ts';
 import { setFrozen } from './reading/motion.ts';
 import { read } from './reading/reader.ts';
@@ -18,6 +18,7 @@ import {
   elementAt,
   focusedElement,
   listensForClicks,
+  parentOf,
   setListening,
   shadowRootOf,
 } from './tree.ts';
@@ -26,6 +27,7 @@ import { watchValidation } from './validation.ts';
 export { releaseClick } from './acting/aiming.ts';
 export { datePartOrder } from './acting/editing.ts';
 export { stopWatchingChanges, untilQuiet } from './acting/quiet.ts';
+export * from './documents/index.ts';
 export { elementOf } from './ids.ts';
 export { learnFrameOwner } from './reading/frame-owners.ts';
 export { startRecording, stopRecording } from './recording/listening.ts';
@@ -104,6 +106,23 @@ function found(element: Element | undefined): Found {
 export function focused(): Found {
   return found(focusedElement());
 }
+
+export function bodyFacts(): ElementFacts {
+  return { ...describe(document.body), name: 'the page', text: '', form: undefined };
+}
+
+/** Changes when an element moves on the page or in the tree, and not when the page scrolls. */
+export const placeOf = byId((element) => {
+  let { x, y } = element.getBoundingClientRect();
+  for (let outer = parentOf(element); outer; outer = parentOf(outer)) {
+    x += outer.scrollLeft;
+    y += outer.scrollTop;
+  }
+  const neighbours = [element.parentElement, element.previousElementSibling];
+  return [Math.round(x), Math.round(y), ...neighbours.map((each) => each && idOf(each))].join();
+});
+
+export const isSeeThrough = byId((element) => !element.checkVisibility({ opacityProperty: true }));
 
 export function pressedAt({ x, y }: Point): Found {
   const hit = elementAt(x, y);

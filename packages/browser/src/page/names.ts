@@ -1,3 +1,4 @@
+import { isCodeEditor, keyCatcherOf } from './documents/code-editors.ts';
 import { ownTextShows } from './reading/colours.ts';
 import { attribute, childrenOf, isRendered, parentOf } from './tree.ts';
 
@@ -110,6 +111,7 @@ export function inputCaption(element: Element): string | undefined {
 }
 
 export function fieldName(element: Element): string {
+  if (isCodeEditor(element)) return givenName(element) || givenName(keyCatcherOf(element)) || 'Code editor';
   const toggles = element.matches('[type="checkbox"],[type="radio"]');
   return (
     givenName(element) ||

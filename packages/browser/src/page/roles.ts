@@ -1,6 +1,7 @@
 import { ACTIONABLE_ROLES } from './actionable-roles.ts';
+import { isCodeEditor } from './documents/code-editors.ts';
 import { textOf } from './names.ts';
-import { attribute, listensForClicks } from './tree.ts';
+import { attribute, listensForClicks, parentOf } from './tree.ts';
 
 const INPUT_ROLES: Record<string, string> = {
   button: 'button',
@@ -23,7 +24,8 @@ const CONTROL_SELECTOR = [
 ].join(',');
 
 export function isEditingHost(element: Element): element is HTMLElement {
-  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  if (!(element instanceof HTMLElement)) return false;
+  if (!element.isContentEditable) return isCodeEditor(element);
   return element === document.body || !element.parentElement?.isContentEditable;
 }
 
@@ -41,6 +43,8 @@ export function declaredRole(element: Element): string | undefined {
 }
 
 const LONGEST_CLICKABLE_TEXT = 400;
+const MOST_LEVELS_UP = 4;
+const MOST_TEXT_BESIDE = 200;
 
 export function isTooLongToName(element: Element): boolean {
   const { textContent } = element;
@@ -66,14 +70,38 @@ export function delegatesToChildren(element: Element): boolean {
   const [first] = items;
   if (!first || declaredRole(element) || (items.length < 2 && first.localName !== 'li'))
     return false;
-  return items.every(
-    (item) =>
-      item.localName === first.localName &&
-      item.textContent.trim() !== '' &&
-      item.textContent.length < 120 &&
-      !item.matches(CONTROL_SELECTOR) &&
-      !item.querySelector(CONTROL_SELECTOR),
+  // Often only the current item has a role, which moves with the focus.
+  const plain = items.filter((item) => !item.matches(CONTROL_SELECTOR));
+  return (
+    plain.length > 0 &&
+    items.every((item) => item.localName === first.localName) &&
+    plain.every(isPlainItem)
   );
+}
+
+function isPlainItem(item: Element): boolean {
+  const { textContent } = item;
+  if (textContent.trim() === '' || textContent.length >= 120) return false;
+  const inner = [...item.querySelectorAll(CONTROL_SELECTOR)];
+  return inner.every((control) => control.matches('[type="checkbox"]'));
+}
+
+/** A list whose listener sits a few levels above it, and not on the root of a whole app. */
+export function isDelegatedList(element: Element): boolean {
+  if (!element.matches('ul,ol,tbody') || declaredRole(element)) return false;
+  const { textContent } = element;
+  let outer: Element | undefined = element;
+  for (let level = 0; outer && outer !== document.body && level < MOST_LEVELS_UP; level++) {
+    if (outer.textContent.length > textContent.length + MOST_TEXT_BESIDE) return false;
+    if (listensForClicks(outer)) return !declaredRole(outer) && !isAppRoot(outer);
+    outer = parentOf(outer);
+  }
+  return false;
+}
+
+// A framework listens for every event at its root, which says nothing of what can be clicked.
+function isAppRoot(element: Element): boolean {
+  return element.matches('#root,#app,#__next');
 }
 
 /** The role of an element that markup calls nothing, and that reacts to the pointer all the same. */
@@ -88,7 +116,7 @@ export function inferredRole(
     return 'draggable';
   }
   if (element.localName === 'canvas') return 'canvas';
-  if (hints.delegated) return 'clickable';
+  if (hints.delegated && isPlainItem(element)) return 'clickable';
   const focusable = element.localName.includes('-') && attribute(element, 'tabindex') === '0';
   if (cursor !== 'pointer' && !listensForClicks(element) && !focusable) return undefined;
   if (delegatesToChildren(element)) return undefined;

@@ -1,4 +1,5 @@
 // The tree as it is drawn: through shadow roots, closed ones too, and slots.
+import { editorOrSelf, inDrawnOrder } from './documents/code-editors.ts';
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const listening = new WeakSet<Element>();
@@ -32,7 +33,7 @@ export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLDetailsElement && !element.open) {
     return children.filter((child) => child.nodeName === 'SUMMARY');
   }
-  return children;
+  return inDrawnOrder(element, children);
 }
 
 export function parentOf(node: Node): Element | undefined {
@@ -80,7 +81,8 @@ export function elementAt(x: number, y: number): Element | undefined {
 
 export function focusedElement(): Element | undefined {
   const element = innermost((root) => root.activeElement);
-  return element === document.body && !document.body.isContentEditable ? undefined : element;
+  if (!element || (element === document.body && !document.body.isContentEditable)) return undefined;
+  return editorOrSelf(element);
 }
 
 export function attribute(element: Element, name: string): string {

@@ -19,6 +19,9 @@ type AsyncName = {
 const ASYNC: Record<AsyncName, true> = {
   aim: true,
   focusAndSelect: true,
+  focusOn: true,
+  selectSpan: true,
+  paste: true,
   settledFieldState: true,
   untilQuiet: true,
   ownBytes: true,

@@ -18,6 +18,8 @@ export interface Entry extends Indexed {
   vaultOnly: boolean;
   /** Came from the vault, and so is not put back even into an answer. */
   withheld: boolean;
+  /** Text beside it was edited, so it is masked in a field even with no label near it. */
+  pinned?: boolean;
 }
 
 export function isVaultOnly(kind: TextKind): boolean {
@@ -88,6 +90,11 @@ export class PlaceholderTable {
     if (entry.reach !== 'context') return;
     entry.reach = 'echoes';
     this.#index.add(entry);
+  }
+
+  pin(entry: Entry): void {
+    entry.pinned = true;
+    this.markTyped(entry);
   }
 
   find(text: string, wanted: (entry: Entry) => boolean): Sighting<Entry>[] {

@@ -93,7 +93,12 @@ export class MaskedPage {
 
   valueOf({ ref, value = [] }: Control): Safe {
     const held = this.held.get(ref);
-    if (!held || value.length === 0) return this.lines(value);
+    if (!held || value.length === 0) {
+      // Each of an editor's lines is a passage of its own.
+      const lines = new Map<number, Excerpt[]>();
+      for (const each of value) lines.set(each.passage, [...(lines.get(each.passage) ?? []), each]);
+      return markSafe([...lines.values()].map((line) => this.lines(line)).join('\n'));
+    }
     return heldContent(held, rawText(this.capture, value));
   }
 

@@ -20,7 +20,7 @@ export interface MapEntry {
 }
 
 const LONGEST_NAME = 500;
-const LONGEST_VALUE = 2000;
+export const LONGEST_VALUE = 2000;
 const LONGEST_ADDRESS = 200;
 const MOST_OPTIONS = 20;
 const HAS_WORDS = /[\p{L}\p{N}\p{S}[]/u;
@@ -52,10 +52,12 @@ function controlLines(
   control: Control,
   name = page.text(control.name),
 ): string[] {
-  const value = shorten(page.valueOf(control), LONGEST_VALUE).replace(/\s*\n\s*/g, ' ⏎ ');
+  const content = page.valueOf(control);
+  const value = shorten(content, LONGEST_VALUE).replace(/\s*\n\s*/g, ' ⏎ ');
   const states = control.states.filter(
     (state) => state !== 'focused' && !(value && state === 'password'),
   );
+  if (content.length > LONGEST_VALUE) states.push('cut short: read_page with this ref gives all');
   // A canvas is worked by coordinates, which have to start from somewhere.
   const { x, y, width, height } = control.bounds;
   if (control.role === 'canvas')

@@ -26,7 +26,7 @@ export function shorten(text: Safe, most: number): Safe {
 }
 
 /** Lines in pages of at most `budget` characters. A longer line is broken at spaces. */
-export function paginate(lines: Safe[], budget: number): Safe[] {
+export function paginate(lines: Safe[], budget: number, keepsIndents = false): Safe[] {
   const pieces = new RegExp(`[^]{1,${budget}}(?:\\s|$)|[^]{1,${budget}}`, 'g');
   const pages: string[][] = [[]];
   let size = 0;
@@ -40,5 +40,5 @@ export function paginate(lines: Safe[], budget: number): Safe[] {
     pages.at(-1)?.push(line);
     size += line.length + 1;
   }
-  return pages.map((page) => markSafe(page.join('\n').trim()));
+  return pages.map((page) => markSafe(keepsIndents ? page.join('\n') : page.join('\n').trim()));
 }

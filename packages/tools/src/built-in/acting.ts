@@ -1,4 +1,4 @@
-import { aimAt, answerDialog, dragPointer, factsAt, movePointer } from '@chaperone/browser';
+import { aimAt, answerDialog, dragPointer, factsAt, ignoreLostTarget, movePointer } from '@chaperone/browser';
 import { centreOf, ChaperoneError, type ElementFacts } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import { z } from 'zod';
@@ -6,14 +6,19 @@ import { clickElement } from '../clicking.ts';
 import { pressKey } from '../pressing.ts';
 import { defineTool, Ref, Text } from '../tool.ts';
 
+const Modifiers = z.preprocess(
+  (value) => (typeof value === 'string' ? value.split('+') : value),
+  z.array(z.enum(['Control', 'Shift', 'Alt', 'Meta'])),
+);
+
 export const click = defineTool({
   name: 'click',
   description: 'Click an element.',
-  input: z.object({ ref: Ref, double: z.boolean().optional(), right: z.boolean().optional() }),
+  input: z.object({ ref: Ref, double: z.boolean().optional(), right: z.boolean().optional(), modifiers: Modifiers.optional() }),
   effect: 'changes-page',
-  async run(call, { ref, double, right }) {
+  async run(call, { ref, double, right, modifiers }) {
     const verb = right ? 'Right-click' : double ? 'Double-click' : 'Click';
-    const style = { verb, button: right ? 'right' : 'left', count: double ? 2 : 1 } as const;
+    const style = { verb, button: right ? 'right' : 'left', count: double ? 2 : 1, modifiers } as const;
     const { name, report } = await clickElement(call, await call.element(ref), style);
     return joinSafe([safe`${verb}ed ${name}.`, report]);
   },
@@ -70,6 +75,7 @@ export const drag = defineTool({
       refuseDropInField(target);
       return { kind: 'drag' as const, element: await from.pressed.facts(), onto: target };
     });
+    const place = await element.call('placeOf');
     const act = async (): Promise<void> => {
       const end = await aimAt(onto, { signal });
       if (!(await from.pressed.call('stillPresses', from.pointInFrame))) {
@@ -84,7 +90,13 @@ export const drag = defineTool({
       await dragPointer(element.tab, from.point, liesOver ? middle : end.point);
     };
     const report = await call.change(act, { frame: element.frame });
-    return joinSafe([safe`Dragged ${name} onto ${await call.nameOf(judged.onto)}.`, report]);
+    const target = await call.nameOf(judged.onto);
+    const outcome = element.tab.interrupted ? undefined : await element.call('placeOf').catch(ignoreLostTarget);
+    if (outcome !== place) return joinSafe([safe`Dragged ${name} onto ${target}.`, report]);
+    if (/^Nothing/.test(report)) {
+      throw new ChaperoneError('failed', `Nothing moved: ${ref} was dragged onto ${to}, and the page is as it was.`);
+    }
+    return joinSafe([safe`Dragged ${name} onto ${target}. It is still where it was.`, report]);
   },
 });
 

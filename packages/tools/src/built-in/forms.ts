@@ -5,16 +5,18 @@ import { z } from 'zod';
 import type { Call } from '../call.ts';
 import { enterAndPick, pickFromDropdown, pickNative } from '../choosing.ts';
 import { clickElement } from '../clicking.ts';
+import { typeAtCursor } from '../documents/cursor.ts';
 import { authoriseEntries, checkStillHeld, enter, patienceFor, reachField } from '../entering.ts';
 import { defineTool, Ref, Text } from '../tool.ts';
 
 export const type = defineTool({
   name: 'type',
   description:
-    'Replace the content of a field. Placeholders, written [KIND_n], become their real values.',
-  input: z.object({ ref: Ref, text: Text }),
+    'Replace all of a field, or with no `ref` type at the cursor. Rich text takes markdown. Placeholders, written [KIND_n], become their real values.',
+  input: z.object({ ref: Ref.optional(), text: Text }),
   effect: 'changes-page',
   async run(call, { ref, text }) {
+    if (!ref) return typeAtCursor(call, text);
     const { field, state } = await reachField(call, await call.element(ref));
     call.summarise(safe`Type into ${await call.nameOf(await field.facts())}`);
     const entries = await authoriseEntries(call, [{ field, text }]);
@@ -27,7 +29,7 @@ export const type = defineTool({
       patienceMs: patienceFor(state),
       awaitsFollowUp: true,
     });
-    for (const entry of entries) await checkStillHeld(entry);
+    if (state.type !== 'contenteditable') for (const entry of entries) await checkStillHeld(entry);
     return joinSafe([...typed, report]);
   },
 });

@@ -69,11 +69,7 @@ export const scroll = defineTool({
     const act = async (): Promise<void> => {
       scrolled = await scrollIn(tab, direction, element);
     };
-    const report = await call.change(act, {
-      frame: element?.frame,
-      patienceMs: 0,
-      ignoresContent: true,
-    });
+    const report = await call.change(act, { frame: element?.frame, patienceMs: 0, scrolls: true });
     if (!scrolled.moved)
       return joinSafe([safe`Nothing moved: there is no more to scroll ${direction}.`, report]);
     const remaining = Math.ceil(scrolled.remaining * 10) / 10;

@@ -1,5 +1,6 @@
 import type { Tool } from '../tool.ts';
 import { click, dialog, drag, hover, press } from './acting.ts';
+import { edit } from './editing.ts';
 import { download, savePage, upload } from './files.ts';
 import { check, fillForm, select, type } from './forms.ts';
 import { back, forward, navigate, reload, scroll } from './going.ts';
@@ -26,6 +27,7 @@ export const builtInTools: Tool[] = [
   find,
   click,
   type,
+  edit,
   select,
   press,
   scroll,

@@ -14,9 +14,10 @@ import {
 } from '@chaperone/privacy';
 import { z } from 'zod';
 import type { Call } from '../call.ts';
+import { readField } from '../documents/reading.ts';
 import { pageOf } from '../paging.ts';
 import { pdfLines } from '../pdf-text.ts';
-import { defineTool, PageNumber, Text } from '../tool.ts';
+import { defineTool, PageNumber, Ref, Text } from '../tool.ts';
 
 const LONGEST_MATCH = 1200;
 
@@ -79,10 +80,11 @@ export const screenshot = defineTool({
 
 export const readPage = defineTool({
   name: 'read_page',
-  description: 'The whole document, or a PDF, as markdown.',
-  input: z.object({ page: PageNumber }),
+  description: 'The whole document, or a PDF, as markdown. With `ref`, all that a field holds.',
+  input: z.object({ ref: Ref.optional(), page: PageNumber }),
   effect: 'reads',
-  async run(call, { page }) {
+  async run(call, { ref, page }) {
+    if (ref) return readField(call, await call.element(ref), page);
     const tab = await call.tab();
     await call.announce('read', safe`Read the page`);
     const pdf = await shownPdf(call);

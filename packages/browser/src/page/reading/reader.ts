@@ -1,8 +1,9 @@
 import type { Block } from '@chaperone/core';
 import { pagesAround } from '../acting/scrolling.ts';
+import { isEditorFurniture } from '../documents/code-editors.ts';
 import { isNativeField } from '../fields.ts';
 import { boundsOf, viewportRect } from '../rects.ts';
-import { delegatesToChildren } from '../roles.ts';
+import { delegatesToChildren, isDelegatedList } from '../roles.ts';
 import { childrenOf, isRendered } from '../tree.ts';
 import { canvasColour } from './colours.ts';
 import { ControlReader } from './control-reader.ts';
@@ -42,6 +43,7 @@ class Reader {
     this.ranOutOfTime ||= performance.now() > this.giveUpAt;
     if (this.ranOutOfTime) return;
     if (element.localName === 'br') return text.writer.skip('\n', true);
+    if (outer.fieldRef && isEditorFurniture(element)) return;
     const relevant = survey.relevant.has(element);
     if (!relevant && !isRendered(element)) return;
     const style = getComputedStyle(element);
@@ -61,7 +63,7 @@ class Reader {
       kind: blockKindOf(element, outer.kind),
       owner: joint === 'apart' ? element : outer.owner,
       cursor: style.cursor,
-      delegated: delegatesToChildren(element),
+      delegated: !outer.fieldRef && (delegatesToChildren(element) || isDelegatedList(element)),
       inRow: /flex|grid/.test(style.display),
       ...(label && !outer.fieldRef && { context: { label } }),
     };

@@ -1,0 +1,140 @@
+import { readDocument, type PageElement } from '@chaperone/browser';
+import {
+  ChaperoneError,
+  type ElementFacts,
+  type FieldDocument,
+  type FieldFacts,
+  type Span,
+} from '@chaperone/core';
+import { heldContent, MaskedField } from '@chaperone/privacy';
+import type { Call } from '../call.ts';
+
+/** A field's whole content, real and masked. */
+export interface OpenField {
+  field: PageElement;
+  facts: ElementFacts;
+  document: FieldDocument;
+  view: MaskedField;
+}
+
+const LONGEST_DOCUMENT = 1_000_000;
+const NOT_TEXT = /^(checkbox|radio|file|select|range|color)$/;
+// A label can mark out a value from this far away.
+const NEAR = 200;
+
+export const bare = (text: string): string => text.replace(/\s+/g, '');
+
+export function holdsText(field: FieldFacts | undefined): field is FieldFacts {
+  return field !== undefined && !NOT_TEXT.test(field.type);
+}
+
+export function maskDocument(
+  { masker, signal }: Call,
+  { field, frameUrl: url }: ElementFacts,
+  document: Pick<FieldDocument, 'text' | 'marks'>,
+  echoed = true,
+): Promise<MaskedField> {
+  const { label, type = 'text', autocomplete, hints } = field ?? {};
+  const context = { label, field: { type, autocomplete, hints } };
+  return MaskedField.of(document, masker, { context, url, echoed }, signal);
+}
+
+async function viewOf(call: Call, facts: ElementFacts, document: FieldDocument): Promise<MaskedField> {
+  const { text } = document;
+  const held = text ? call.viewer.held.get(facts.ref) : undefined;
+  if (!held) return maskDocument(call, facts, document, false);
+  // What a page makes of an entered value cannot be told apart from the text round it.
+  const whole = MaskedField.whole(heldContent(held, text), text.length);
+  if (bare(text) !== bare(held.value)) return whole;
+  const view = await maskDocument(call, facts, document);
+  return bare(view.shown()) === bare(held.shown) ? view : whole;
+}
+
+export async function openField(call: Call, field: PageElement): Promise<OpenField> {
+  const facts = await field.facts();
+  if (!holdsText(facts.field))
+    throw new ChaperoneError('failed', `${field.ref} is not a text field or an editor.`);
+  const document = await readDocument(field);
+  if (document.text.length > LONGEST_DOCUMENT) {
+    throw new ChaperoneError(
+      'failed',
+      `${field.ref} holds over a million characters, which is too much to mask. Hand the tab to the person.`,
+    );
+  }
+  return { field, facts, document, view: await viewOf(call, facts, document) };
+}
+
+/** Notes what a field holds after a change of the model's own. Returns how it now reads. */
+export async function noteChange(
+  call: Call,
+  { field, facts, document, view }: OpenField,
+  after: FieldDocument,
+): Promise<MaskedField> {
+  const { held, readings } = call.viewer;
+  const now = await maskDocument(call, facts, after);
+  readings.edited(field.ref, document.text, after.text);
+  const before = held.get(field.ref);
+  if (before && after.kind === 'line')
+    held.set(field.ref, { ...before, value: after.text, shown: now.shown() });
+  // In a longer text, each value is masked as itself from here on.
+  else if (before) {
+    for (const { shown } of view.atoms) call.masker.pin(shown);
+    held.delete(field.ref);
+  }
+  return now;
+}
+
+// Scripts that are written without spaces are left out: there, a letter does not extend a word.
+const WORD_LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
+
+export function cutsInto({ start, end }: Span, atom: Span): boolean {
+  return [start, end].some((at) => at > atom.start && at < atom.end);
+}
+
+/** Changes are in the order of the text, and do not overlap. */
+export function applied(text: string, changes: (Span & { text: string })[]): string {
+  return changes.reduceRight(
+    (result, change) => result.slice(0, change.start) + change.text + result.slice(change.end),
+    text,
+  );
+}
+
+/** Rejects unless each masked value is either removed whole or left whole, and still masked. */
+export async function checkAtomsSurvive(
+  call: Call,
+  { facts, document, view }: OpenField,
+  changes: (Span & { text: string })[],
+): Promise<void> {
+  const result = applied(document.text, changes);
+  const refuse = (why: string): never => {
+    throw new ChaperoneError(
+      'refused',
+      `That would ${why}, so nothing was changed. A masked value is one atom: keep it whole and apart, or remove it whole with edit.`,
+    );
+  };
+  const kept = view.atoms.flatMap((atom) => {
+    if (changes.some((change) => cutsInto(change, atom))) refuse(`cut into ${atom.shown}`);
+    const isRemoved = changes.some(({ start, end }) => start <= atom.start && end >= atom.end);
+    const isNear = changes.some(({ start, end }) => start < atom.end + NEAR && end > atom.start - NEAR);
+    if (isRemoved || !isNear) return [];
+    const shift = changes
+      .filter(({ end }) => end <= atom.start)
+      .reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
+    const moved = { ...atom, start: atom.start + shift, end: atom.end + shift };
+    const joins = (now = '', before = ''): boolean => now !== before && WORD_LETTER.test(now);
+    if (
+      joins(result[moved.start - 1], document.text[atom.start - 1]) ||
+      joins(result[moved.end], document.text[atom.end])
+    )
+      refuse(`join letters or digits to ${atom.shown}`);
+    return [moved];
+  });
+  if (kept.length === 0) return;
+  for (const { shown } of kept) call.masker.pin(shown);
+  const { pieces } = await maskDocument(call, facts, { text: result, marks: [] });
+  const legible = pieces.filter(({ kind, shown }) => kind === 'character' && /[\p{L}\p{N}]/u.test(shown));
+  const shows = kept.find((atom) =>
+    legible.some(({ start }) => start >= atom.start && start < atom.end),
+  );
+  if (shows) refuse(`uncover ${shows.shown}`);
+}
