@@ -59,7 +59,9 @@ test.each(['textarea', 'codemirror', 'monaco'])(
     await edit('OWNER = "[EMAIL_1]"', 'ADMIN = "[EMAIL_1]"\nif a:\n    b()');
     await call('type', { text: ' # größer 値' });
     const changed = CODE.replace('= 100', '= (250').replace('OWNER', 'ADMIN');
-    const expected = changed.replace('example"', 'example"\nif a:\n    b()').replace('ADMIN', 'ADMIN # größer 値');
+    const expected = changed
+      .replace('example"', 'example"\nif a:\n    b()')
+      .replace('ADMIN', 'ADMIN # größer 値');
     expect(await saved()).toBe(expected);
     expect(await read()).toBe(expected.replace(EMAIL, '[EMAIL_1]'));
 
@@ -93,9 +95,9 @@ test.each(RICH)('%s: headings, lists, bold and links can be written', async (edi
   await read();
   await edit('by 14 May', 'by **14 May** or [later](https://shop.example/late)');
   await edit('later.', 'later.\n\n### Cost\n\nFree');
-  await edit('Bring *gloves*', 'Bring *gloves*\n- Wear boots');
+  await edit(' first', ' first\n- Wear boots');
   expect(await read()).toBe(
-    `${MARKDOWN.replace('14 May.', '**14 May** or [later](https://shop.example/late).\n\n### Cost\n\nFree')}\n- Wear boots`,
+    `${MARKDOWN.replace('14 May.', '**14 May** or [later](https://shop.example/late).\n\n### Cost\n\nFree').replace(' first', ' first\n- Wear boots')}`,
   );
   await call('type', { ref: field, text: `Hello\n\n${MARKDOWN}` });
   expect(await read()).toBe(`Hello\n\n${MARKDOWN}`);

@@ -45,7 +45,10 @@ const editors = {
     const nodes = addListNodes(basic.spec.nodes, 'paragraph block*', 'block');
     const schema = new Schema({ nodes, marks: basic.spec.marks });
     const doc = SchemaParser.fromSchema(schema).parse(parsed().body);
-    const state = EditorState.create({ doc, plugins: [keymap({ Enter: splitListItem(schema.nodes.list_item) }), keymap(baseKeymap)] });
+    const state = EditorState.create({
+      doc,
+      plugins: [keymap({ Enter: splitListItem(schema.nodes.list_item) }), keymap(baseKeymap)],
+    });
     const view = new EditorView(root, { state });
     return () => {
       const holder = document.createElement('div');
@@ -60,7 +63,9 @@ const editors = {
   },
   lexical() {
     root.contentEditable = true;
-    const editor = createEditor({ nodes: [HeadingNode, QuoteNode, ListNode, ListItemNode, LinkNode] });
+    const editor = createEditor({
+      nodes: [HeadingNode, QuoteNode, ListNode, ListItemNode, LinkNode],
+    });
     editor.setRootElement(root);
     registerRichText(editor);
     registerList(editor);

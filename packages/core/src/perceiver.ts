@@ -33,6 +33,8 @@ export interface PaintRequest {
   size: Size;
   boxes: { bounds: Rect; label: string }[];
   badges?: { bounds: Rect; label: string }[];
+  /** The part to keep, once all is painted. */
+  crop?: Rect | undefined;
 }
 
 export interface PerceptionStatus {

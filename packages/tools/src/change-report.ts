@@ -84,7 +84,11 @@ function byInterest(lines: Safe[], old: Safe[]): Safe[] {
 function cameIntoView(before: MaskedPage, after: MaskedPage): Safe[] {
   const [first, ...rest] = paginate(without(mapLines(after), mapLines(before)), PAGE_BUDGET);
   if (!first) return [];
-  return [safe`Came into view:`, first, ...(rest.length > 0 ? [safe`(Take a snapshot for the rest.)`] : [])];
+  return [
+    safe`Came into view:`,
+    first,
+    ...(rest.length > 0 ? [safe`(Take a snapshot for the rest.)`] : []),
+  ];
 }
 
 function contentChanges(before: MaskedPage, after: MaskedPage): (Safe | undefined)[] {
@@ -175,7 +179,8 @@ export async function reportChange(
   const after = await viewer.page(tab, { signal }).catch(ignoreUnanswered);
   if (!after)
     return joinSafe([...events, safe`The page could not be read afterwards. Take a snapshot.`]);
-  if (options.scrolls && samePage && before) return joinSafe([...events, ...cameIntoView(before, after)]);
+  if (options.scrolls && samePage && before)
+    return joinSafe([...events, ...cameIntoView(before, after)]);
   const changes = pageChanges(samePage ? before : undefined, after, changed);
   const failed = tab.frames.main.failed && safe`That page did not load.`;
   const isQuiet = (line: Safe | false | undefined): boolean => !!line && line.startsWith('Nothing');

@@ -8,12 +8,15 @@ import {
 import {
   ChaperoneError,
   faultOf,
+  intersect,
+  outward,
   type Capture,
   type FieldFacts,
   type Look,
   type Masker,
   type Perceiver,
   type Raw,
+  type Rect,
   type Safe,
 } from '@chaperone/core';
 import {
@@ -29,6 +32,8 @@ import { Readings } from './documents/readings.ts';
 
 export interface ViewOptions extends CaptureOptions {
   badges?: boolean;
+  /** The part of the viewport that the screenshot is cut to. */
+  crop?: Rect | undefined;
 }
 
 const LONGEST_DIALOG = 2000;
@@ -59,8 +64,13 @@ export class Viewer {
     return this.lookAt(await this.page(tab, options), options);
   }
 
-  lookAt(page: MaskedPage, { signal, badges }: ViewOptions): Promise<Look> {
-    return lookAt(page, { masker: this.masker, perceiver: this.perceiver, signal }, { badges });
+  lookAt(page: MaskedPage, { signal, badges, crop: wanted }: ViewOptions): Promise<Look> {
+    const crop = wanted && intersect(outward(wanted), { x: 0, y: 0, ...page.capture.viewport });
+    return lookAt(
+      page,
+      { masker: this.masker, perceiver: this.perceiver, signal },
+      { badges, crop },
+    );
   }
 
   /** As `look`, but a page that cannot be read gives a look that says why, and what to do. */

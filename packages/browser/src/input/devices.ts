@@ -4,7 +4,15 @@ import type { Point } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { Tab } from '../tab/tab.ts';
-import { keyFor, otherKeyFor, MODIFIER_BITS, namedKey, type Chord, type Key, type Modifier } from './keys.ts';
+import {
+  keyFor,
+  otherKeyFor,
+  MODIFIER_BITS,
+  namedKey,
+  type Chord,
+  type Key,
+  type Modifier,
+} from './keys.ts';
 
 export interface ClickStyle {
   button: 'left' | 'right';
@@ -45,7 +53,8 @@ export async function pressPointer(
   for (let clickCount = 1; clickCount <= count && !tab.interrupted; clickCount++) {
     const buttons = button === 'left' ? 1 : 2;
     await mouse(tab, { type: 'mousePressed', ...point, button, buttons, clickCount, modifiers });
-    if (!tab.dialog) await mouse(tab, { type: 'mouseReleased', ...point, button, clickCount, modifiers });
+    if (!tab.dialog)
+      await mouse(tab, { type: 'mouseReleased', ...point, button, clickCount, modifiers });
   }
 }
 

@@ -111,7 +111,8 @@ export function inputCaption(element: Element): string | undefined {
 }
 
 export function fieldName(element: Element): string {
-  if (isCodeEditor(element)) return givenName(element) || givenName(keyCatcherOf(element)) || 'Code editor';
+  if (isCodeEditor(element))
+    return givenName(element) || givenName(keyCatcherOf(element)) || 'Code editor';
   const toggles = element.matches('[type="checkbox"],[type="radio"]');
   return (
     givenName(element) ||

@@ -30,6 +30,7 @@ export async function paint({
   size,
   boxes,
   badges = [],
+  crop,
 }: PaintRequest): Promise<Uint8Array> {
   const frame = { x: 0, y: 0, width: Math.round(size.width), height: Math.round(size.height) };
   const canvas = createCanvas(frame.width, frame.height);
@@ -55,5 +56,8 @@ export async function paint({
     pen.fillRect(x, y, width, BADGE.height);
     writeLabel(pen, label, { x, y, width, height: BADGE.height });
   }
-  return canvas.encode('jpeg', JPEG_QUALITY);
+  if (!crop) return canvas.encode('jpeg', JPEG_QUALITY);
+  const part = createCanvas(crop.width, crop.height);
+  part.getContext('2d').drawImage(canvas, -crop.x, -crop.y);
+  return part.encode('jpeg', JPEG_QUALITY);
 }

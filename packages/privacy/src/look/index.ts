@@ -1,6 +1,13 @@
 export { lookAt, lookWithout, PAGE_BUDGET, textManifest } from './look.ts';
 export { markdownLines, tableLines, tablesOf } from './markdown.ts';
 export { heldContent, hidesSomething, MaskedPage, type HeldField } from './masked-page.ts';
-export { LONGEST_VALUE, mapEntries, mapHeading, mapLines, matchingLines, whereabouts } from './page-map.ts';
+export {
+  LONGEST_VALUE,
+  mapEntries,
+  mapHeading,
+  mapLines,
+  matchingLines,
+  whereabouts,
+} from './page-map.ts';
 export { joinSafe, linesOf, paginate, safe, shorten } from './safe-text.ts';
 export { MaskedField, type Piece } from './masked-field.ts';

@@ -6,6 +6,7 @@ import {
   type Manifest,
   type Masker,
   type PaintRequest,
+  type Rect,
   type Safe,
   type Screenshot,
 } from '@chaperone/core';
@@ -35,7 +36,8 @@ async function painted(
   let last = lastPainted.get(masker);
   if (last?.key !== key) {
     const base64 = Buffer.from(await perceiver.paint(request, signal)).toString('base64');
-    last = { key, screenshot: { mediaType: 'image/jpeg', base64, ...request.size } };
+    const { width, height } = request.crop ?? request.size;
+    last = { key, screenshot: { mediaType: 'image/jpeg', base64, width, height } };
     lastPainted.set(masker, last);
   }
   return sealImage(last.screenshot);
@@ -45,7 +47,7 @@ async function painted(
 export async function lookAt(
   page: MaskedPage,
   perception: Perception,
-  { badges = false } = {},
+  { badges = false, crop }: { badges?: boolean | undefined; crop?: Rect | undefined } = {},
 ): Promise<Look> {
   const { masker } = perception;
   const { image, viewport, address, title, blocks } = page.capture;
@@ -65,9 +67,9 @@ export async function lookAt(
   const boxes = [...(await pictureBoxes(page, image.png, perception)), ...textBoxes(page)];
   const manifest = manifestOf(page, boxes, masker);
   const refs = badges ? controlsIn(blocks).map(({ ref, bounds }) => ({ label: ref, bounds })) : [];
-  const request = { image: image.png, size: viewport, boxes: manifest.regions, badges: refs };
+  const request = { image: image.png, size: viewport, boxes: manifest.regions, badges: refs, crop };
   const screenshot = await painted(request, perception);
-  return { ...look, manifest, screenshot, caption: captionOf(manifest) };
+  return { ...look, manifest, screenshot, caption: captionOf(manifest, crop) };
 }
 
 /** The look of a tab that cannot be read just now. */

@@ -75,7 +75,8 @@ export function manifestOf(page: MaskedPage, boxes: Box[], masker: Masker): Safe
 }
 
 /** The short manifest, so that a model knows what it cannot see. */
-export function captionOf({ viewport, regions }: Safe<Manifest>): Safe {
+export function captionOf({ viewport, regions: all }: Safe<Manifest>, crop?: Rect): Safe {
+  const regions = all.filter(({ bounds }) => !crop || intersect(bounds, crop));
   const listed = regions
     .slice(0, MOST_CAPTIONED)
     .map(
@@ -85,5 +86,8 @@ export function captionOf({ viewport, regions }: Safe<Manifest>): Safe {
     regions.length > MOST_CAPTIONED ? `; and ${regions.length - MOST_CAPTIONED} more` : '';
   const hidden =
     regions.length > 0 ? `Black boxes hide: ${listed.join('; ')}${more}.` : 'Nothing is hidden.';
-  return markSafe(`Screenshot, ${viewport.width}×${viewport.height}. ${hidden}`);
+  const size = crop
+    ? `${crop.width}×${crop.height} from ${crop.x},${crop.y} of the viewport`
+    : `${viewport.width}×${viewport.height}`;
+  return markSafe(`Screenshot, ${size}. ${hidden}`);
 }

@@ -1,4 +1,11 @@
-import { aimAt, answerDialog, dragPointer, factsAt, ignoreLostTarget, movePointer } from '@chaperone/browser';
+import {
+  aimAt,
+  answerDialog,
+  dragPointer,
+  factsAt,
+  ignoreLostTarget,
+  movePointer,
+} from '@chaperone/browser';
 import { centreOf, ChaperoneError, type ElementFacts } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import { z } from 'zod';
@@ -14,11 +21,21 @@ const Modifiers = z.preprocess(
 export const click = defineTool({
   name: 'click',
   description: 'Click an element.',
-  input: z.object({ ref: Ref, double: z.boolean().optional(), right: z.boolean().optional(), modifiers: Modifiers.optional() }),
+  input: z.object({
+    ref: Ref,
+    double: z.boolean().optional(),
+    right: z.boolean().optional(),
+    modifiers: Modifiers.optional(),
+  }),
   effect: 'changes-page',
   async run(call, { ref, double, right, modifiers }) {
     const verb = right ? 'Right-click' : double ? 'Double-click' : 'Click';
-    const style = { verb, button: right ? 'right' : 'left', count: double ? 2 : 1, modifiers } as const;
+    const style = {
+      verb,
+      button: right ? 'right' : 'left',
+      count: double ? 2 : 1,
+      modifiers,
+    } as const;
     const { name, report } = await clickElement(call, await call.element(ref), style);
     return joinSafe([safe`${verb}ed ${name}.`, report]);
   },
@@ -91,10 +108,15 @@ export const drag = defineTool({
     };
     const report = await call.change(act, { frame: element.frame });
     const target = await call.nameOf(judged.onto);
-    const outcome = element.tab.interrupted ? undefined : await element.call('placeOf').catch(ignoreLostTarget);
+    const outcome = element.tab.interrupted
+      ? undefined
+      : await element.call('placeOf').catch(ignoreLostTarget);
     if (outcome !== place) return joinSafe([safe`Dragged ${name} onto ${target}.`, report]);
     if (/^Nothing/.test(report)) {
-      throw new ChaperoneError('failed', `Nothing moved: ${ref} was dragged onto ${to}, and the page is as it was.`);
+      throw new ChaperoneError(
+        'failed',
+        `Nothing moved: ${ref} was dragged onto ${to}, and the page is as it was.`,
+      );
     }
     return joinSafe([safe`Dragged ${name} onto ${target}. It is still where it was.`, report]);
   },

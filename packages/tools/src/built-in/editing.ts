@@ -43,7 +43,11 @@ export const edit = defineTool({
     const act = async (): Promise<void> => {
       outcome = await makeChanges(call, open, changes);
     };
-    const report = await call.change(act, { frame: field.frame, patienceMs: 0, ignoresContent: true });
+    const report = await call.change(act, {
+      frame: field.frame,
+      patienceMs: 0,
+      ignoresContent: true,
+    });
     return joinSafe([safe`Edited ${name}. ${outcome}`, report]);
   },
 });

@@ -59,13 +59,16 @@ export const snapshot = defineTool({
 export const screenshot = defineTool({
   name: 'screenshot',
   description:
-    'An image of the viewport, with personal data blacked out. `badges` draws refs on it.',
-  input: z.object({ badges: z.boolean().optional() }),
+    'An image of the viewport or of `ref`, personal data blacked out. `badges` draws refs.',
+  input: z.object({ ref: Ref.optional(), badges: z.boolean().optional() }),
   effect: 'reads',
-  async run(call, { badges }) {
+  async run(call, { ref, badges }) {
     const tab = await call.tab();
     await call.announce('read', safe`Take a screenshot`);
+    const element = ref && (await call.element(ref));
+    if (element) await call.reveal(element);
     const look = await call.viewer.look(tab, {
+      crop: (await element?.facts())?.bounds,
       screenshot: true,
       pixelsOnly: !badges,
       badges,

@@ -40,14 +40,28 @@ function newLines(call: Call, document: FieldDocument, { start, end, written }: 
   const text = pastes.map((html) => `\n${textOfHtml(html)}`).join('');
   // A second break in a row ends a list.
   const breaks = isInList && !goesOnWithList ? 2 : 1;
-  return { start, end, text, pastes: pastes.map((html) => ({ breaks, html, text: textOfHtml(html) })) };
+  return {
+    start,
+    end,
+    text,
+    pastes: pastes.map((html) => ({ breaks, html, text: textOfHtml(html) })),
+  };
 }
 
 /** Text put over several formatted runs would take them all away, so each is changed by itself. */
-function byRuns({ marks, text: old }: FieldDocument, { start, end, text }: Replacement): Replacement[] {
+function byRuns(
+  { marks, text: old }: FieldDocument,
+  { start, end, text }: Replacement,
+): Replacement[] {
   if (old.slice(start, end).includes('\n')) return [{ start, end, text }];
-  const edges = [...new Set([start, ...marks.map(({ at }) => at).filter((at) => at > start && at < end)])];
-  return edges.map((edge, index) => ({ start: edge, end: edges[index + 1] ?? end, text: index === 0 ? text : '' }));
+  const edges = [
+    ...new Set([start, ...marks.map(({ at }) => at).filter((at) => at > start && at < end)]),
+  ];
+  return edges.map((edge, index) => ({
+    start: edge,
+    end: edges[index + 1] ?? end,
+    text: index === 0 ? text : '',
+  }));
 }
 
 function replacementsFor(call: Call, document: FieldDocument, hunk: Hunk): Replacement[] {
@@ -60,16 +74,35 @@ function replacementsFor(call: Call, document: FieldDocument, hunk: Hunk): Repla
   }
   const resolved = call.masker.resolve(written).text.replaceAll('\r\n', '\n');
   const text = document.kind === 'line' ? resolved.replace(/[\n\t]+/g, ' ') : resolved;
-  if (document.kind !== 'rich' || !text.includes('\n')) return byRuns(document, { start, end, text });
+  if (document.kind !== 'rich' || !text.includes('\n'))
+    return byRuns(document, { start, end, text });
   return [{ start, end, text, pastes: [{ breaks: 0, html: plainHtml(text), text }] }];
 }
 
+/** Editors drop a link whose whole text is replaced, so its first letter stays until the rest is in. */
+function keepingItsRun({ marks, text }: FieldDocument, change: Replacement): Replacement[] {
+  const { start, end } = change;
+  const isMarked = (offset: number): boolean =>
+    marks.some(({ at, markup }) => at === offset && /^[^\s]+$/.test(markup));
+  const second = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
+  const isWholeRun = start < end && isMarked(start) && isMarked(end);
+  if (!isWholeRun || !change.text || change.pastes || second === end) return [change];
+  return [
+    { start, end: second, text: '' },
+    { ...change, start: second },
+  ];
+}
+
 /** What a change will be. Rejects if it would harm a masked value. */
-export async function planChanges(call: Call, open: OpenField, hunks: Hunk[]): Promise<Replacement[]> {
+export async function planChanges(
+  call: Call,
+  open: OpenField,
+  hunks: Hunk[],
+): Promise<Replacement[]> {
   const replacements = hunks.flatMap((hunk) => replacementsFor(call, open.document, hunk));
   // A workflow may change a value itself, since its author can read it.
   if (!call.session.trustsText) await checkAtomsSurvive(call, open, replacements);
-  return replacements;
+  return replacements.flatMap((each) => keepingItsRun(open.document, each));
 }
 
 function isAsExpected({ kind, text }: FieldDocument, expected: string): boolean {
@@ -79,7 +112,11 @@ function isAsExpected({ kind, text }: FieldDocument, expected: string): boolean 
 }
 
 /** Makes authorised changes, and says how the place now reads. Rejects if they did not stick. */
-export async function makeChanges(call: Call, open: OpenField, changes: Replacement[]): Promise<Safe> {
+export async function makeChanges(
+  call: Call,
+  open: OpenField,
+  changes: Replacement[],
+): Promise<Safe> {
   const { field } = open;
   let document = open.document;
   // From the end, so that the offsets of the rest stay true.

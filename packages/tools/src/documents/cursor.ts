@@ -1,4 +1,11 @@
-import { bodyFacts, editableField, focusedFacts, settledDocument, typeKeys, type Tab } from '@chaperone/browser';
+import {
+  bodyFacts,
+  editableField,
+  focusedFacts,
+  settledDocument,
+  typeKeys,
+  type Tab,
+} from '@chaperone/browser';
 import { ChaperoneError, type ElementFacts, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
@@ -72,7 +79,10 @@ async function typeInField(call: Call, open: OpenField, written: string): Promis
   };
   const options = { frame: field.frame, patienceMs: patienceFor(state), awaitsFollowUp: true };
   const report = await call.change(act, options);
-  return joinSafe([safe`Typed at the cursor in ${await call.nameOf(open.facts)}. ${outcome}`, report]);
+  return joinSafe([
+    safe`Typed at the cursor in ${await call.nameOf(open.facts)}. ${outcome}`,
+    report,
+  ]);
 }
 
 export async function typeAtCursor(call: Call, written: string): Promise<Safe> {

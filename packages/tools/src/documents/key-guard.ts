@@ -26,7 +26,10 @@ function onlyMoves({ key, modifiers }: Chord): boolean {
 }
 
 /** What a key does to the text, where that is certain. */
-function changeBy({ key, modifiers }: Chord, { start, end }: Span): (Span & { text: string }) | undefined {
+function changeBy(
+  { key, modifiers }: Chord,
+  { start, end }: Span,
+): (Span & { text: string }) | undefined {
   if (modifiers.some((each) => each !== 'Shift')) return undefined;
   const reach = start === end ? 1 : 0;
   if (key.key === 'Backspace') return { start: Math.max(0, start - reach), end, text: '' };
@@ -71,12 +74,16 @@ export class KeyGuard {
     if (onlyMoves(this.#chord) && (selection || !name.includes('Shift'))) return false;
     if (/^(Control|Meta)\+(S|A)$/.test(name)) return false;
     if (!selection || (kind === 'line' && /Enter|Tab/.test(key.key))) return true;
-    if (key.key === 'Tab' && focused.field.type === 'textarea' && selection.start === selection.end) return false;
+    if (key.key === 'Tab' && focused.field.type === 'textarea' && selection.start === selection.end)
+      return false;
     const change = changeBy(this.#chord, selection);
     // In a code editor a letter opens suggestions, which are made of the words of masked values too.
     const suggests = kind === 'code' && /[\p{L}\p{N}_.]/u.test(change?.text ?? '');
     if (change && !suggests) await checkAtomsSurvive(this.#call, open, [change]);
-    else if (!SAFE_SHORTCUTS.test(name) || (selection.start < selection.end && atoms.some((atom) => cutsInto(selection, atom)))) {
+    else if (
+      !SAFE_SHORTCUTS.test(name) ||
+      (selection.start < selection.end && atoms.some((atom) => cutsInto(selection, atom)))
+    ) {
       throw new ChaperoneError(
         'refused',
         `This field holds a masked value, which ${name} could cut into or show a part of. Use edit, or type with no ref.`,
@@ -93,8 +100,12 @@ export class KeyGuard {
     if (!open || !after) return;
     if (after.text !== open.document.text) {
       // What a page makes of a held value stays hidden whole, so only a foreseen change is noted.
-      const isForeseen = open.document.selection && changeBy(this.#chord, open.document.selection) && after.kind !== 'line';
-      if (isForeseen || !this.#call.viewer.held.has(open.field.ref)) await noteChange(this.#call, open, after);
+      const isForeseen =
+        open.document.selection &&
+        changeBy(this.#chord, open.document.selection) &&
+        after.kind !== 'line';
+      if (isForeseen || !this.#call.viewer.held.has(open.field.ref))
+        await noteChange(this.#call, open, after);
       return;
     }
     const { selection } = after;

@@ -40,7 +40,9 @@ export function htmlOf(markdown: string, masker: Pick<Masker, 'resolve'>): strin
   }
   const compact = html
     .replace(/\n(?=<\/?(?:[uo]l|li|p|h\d|blockquote|pre|hr)\b)/g, '')
-    .replace(/<pre>[^]*?<\/pre>|(?:<br \/>)?\n/g, (found) => (found.startsWith('<pre') ? found : '<br>'))
+    .replace(/<pre>[^]*?<\/pre>|(?:<br \/>)?\n/g, (found) =>
+      found.startsWith('<pre') ? found : '<br>',
+    )
     .replace(STAND_IN, (_, inText?: string, inLink?: string) =>
       escaped(values[Number(inText ?? inLink)] ?? '').replaceAll('\n', '<br>'),
     );

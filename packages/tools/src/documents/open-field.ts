@@ -39,7 +39,11 @@ export function maskDocument(
   return MaskedField.of(document, masker, { context, url, echoed }, signal);
 }
 
-async function viewOf(call: Call, facts: ElementFacts, document: FieldDocument): Promise<MaskedField> {
+async function viewOf(
+  call: Call,
+  facts: ElementFacts,
+  document: FieldDocument,
+): Promise<MaskedField> {
   const { text } = document;
   const held = text ? call.viewer.held.get(facts.ref) : undefined;
   if (!held) return maskDocument(call, facts, document, false);
@@ -115,7 +119,9 @@ export async function checkAtomsSurvive(
   const kept = view.atoms.flatMap((atom) => {
     if (changes.some((change) => cutsInto(change, atom))) refuse(`cut into ${atom.shown}`);
     const isRemoved = changes.some(({ start, end }) => start <= atom.start && end >= atom.end);
-    const isNear = changes.some(({ start, end }) => start < atom.end + NEAR && end > atom.start - NEAR);
+    const isNear = changes.some(
+      ({ start, end }) => start < atom.end + NEAR && end > atom.start - NEAR,
+    );
     if (isRemoved || !isNear) return [];
     const shift = changes
       .filter(({ end }) => end <= atom.start)
@@ -132,7 +138,9 @@ export async function checkAtomsSurvive(
   if (kept.length === 0) return;
   for (const { shown } of kept) call.masker.pin(shown);
   const { pieces } = await maskDocument(call, facts, { text: result, marks: [] });
-  const legible = pieces.filter(({ kind, shown }) => kind === 'character' && /[\p{L}\p{N}]/u.test(shown));
+  const legible = pieces.filter(
+    ({ kind, shown }) => kind === 'character' && /[\p{L}\p{N}]/u.test(shown),
+  );
   const shows = kept.find((atom) =>
     legible.some(({ start }) => start >= atom.start && start < atom.end),
   );

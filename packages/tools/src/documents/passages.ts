@@ -25,7 +25,8 @@ const shownOf = (pieces: Piece[]): string => alike(pieces.map(({ shown }) => sho
 function matchesIn(pieces: Piece[], wanted: string): Piece[][] {
   const indexAt = new Map<number, number>([[0, 0]]);
   let length = 0;
-  for (const [index, { shown }] of pieces.entries()) indexAt.set((length += shown.length), index + 1);
+  for (const [index, { shown }] of pieces.entries())
+    indexAt.set((length += shown.length), index + 1);
   const text = shownOf(pieces);
   const matches: Piece[][] = [];
   for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
@@ -39,7 +40,10 @@ function matchesIn(pieces: Piece[], wanted: string): Piece[][] {
 export function findPassage(pieces: Piece[], find: string, ref: string): Piece[] {
   const wanted = alike(find.replaceAll('\r\n', '\n'));
   const marked = matchesIn(pieces, wanted);
-  const plain = matchesIn(pieces.filter(({ kind }) => kind !== 'markup'), wanted);
+  const plain = matchesIn(
+    pieces.filter(({ kind }) => kind !== 'markup'),
+    wanted,
+  );
   const matches = plain.length > marked.length ? plain : marked;
   if (matches.length === 1 && matches[0]) return matches[0];
   throw new ChaperoneError(
@@ -96,7 +100,10 @@ function differences(passage: Piece[], replace: string): Difference[] {
 }
 
 function spanOf(pieces: Piece[], at: number): Span {
-  return { start: pieces[0]?.start ?? at, end: pieces.reduce((last, { end }) => Math.max(last, end), at) };
+  return {
+    start: pieces[0]?.start ?? at,
+    end: pieces.reduce((last, { end }) => Math.max(last, end), at),
+  };
 }
 
 /** What has to change for a passage to read as `replace`. Words that both have are left alone. */
@@ -106,7 +113,8 @@ export function hunksOf(passage: Piece[], replace: string, takesMarkdown: boolea
   const formats = ({ removed, written }: Difference): boolean =>
     removed.some(({ kind }) => kind === 'markup') ||
     written.includes('\n') ||
-    (/[*#[\]>-]|\d\./.test(written.replace(PLACEHOLDER, '')) && markupOf(replace) !== markupOf(old));
+    (/[*#[\]>-]|\d\./.test(written.replace(PLACEHOLDER, '')) &&
+      markupOf(replace) !== markupOf(old));
   if (!takesMarkdown || !found.some(formats))
     return found.map(({ at, removed, written }) => ({ ...spanOf(removed, at), written }));
   return [addedLines(passage, replace) ?? reformatted(passage, replace)];

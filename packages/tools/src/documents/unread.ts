@@ -1,5 +1,11 @@
 import { readDocument, type PageElement } from '@chaperone/browser';
-import { ChaperoneError, controlsIn, rawText, type FieldDocument, type Span } from '@chaperone/core';
+import {
+  ChaperoneError,
+  controlsIn,
+  rawText,
+  type FieldDocument,
+  type Span,
+} from '@chaperone/core';
 import { LONGEST_VALUE, safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { bare } from './open-field.ts';
@@ -33,7 +39,13 @@ export async function confirmReplacing(call: Call, field: PageElement, span?: Sp
   const size = lines === 1 ? safe`${text.length} characters` : safe`${lines} lines`;
   const summary = safe`Replace the text of ${await call.nameOf(element)} (${size}), which the model has not read whole,`;
   try {
-    await call.authorise({ kind: 'protected', classes: ['delete'], summary, url: element.frameUrl, element });
+    await call.authorise({
+      kind: 'protected',
+      classes: ['delete'],
+      summary,
+      url: element.frameUrl,
+      element,
+    });
   } catch (error) {
     if (!(error instanceof ChaperoneError) || error.fault !== 'needs-person') throw error;
     const advice = `Change one passage with edit, or read all of it with read_page and ref ${field.ref}.`;

@@ -48,7 +48,8 @@ export class RichText {
     // A point between two blocks counts as the start of the later one.
     const isPastLine = this.text[low] === '\n' && !this.starts[low] && low < this.text.length;
     const next = isPastLine ? this.pointAt(low + 1, 'after')[0] : undefined;
-    const enters = next && point[0].contains(next) && !point[0].contains(this.ends[low]?.[0] ?? null);
+    const enters =
+      next && point[0].contains(next) && !point[0].contains(this.ends[low]?.[0] ?? null);
     return enters && this.ends[low] ? low + 1 : low;
   }
 
