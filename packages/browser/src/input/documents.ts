@@ -2,7 +2,7 @@
 import { ChaperoneError, type FieldDocument, type Span } from '@chaperone/core';
 import { ignoreLostTarget } from '../cdp/connection.ts';
 import { insertText, pressChord } from './devices.ts';
-import { useEditorModel } from './editor-model.ts';
+import { askEditorModel } from './editor-model.ts';
 import type { PageElement } from './element.ts';
 import { enterText } from './entering.ts';
 import { parseChord } from './keys.ts';
@@ -15,7 +15,7 @@ export interface Replacement extends Span {
 
 export async function readDocument(field: PageElement): Promise<FieldDocument> {
   const read = await field.call('documentIn');
-  return read === 'code' ? useEditorModel(field) : read;
+  return read === 'code' ? askEditorModel(field) : read;
 }
 
 /** Undefined when the change took the field or its page away. */
@@ -32,7 +32,7 @@ export async function selectInDocument(
 ): Promise<void> {
   if (!(await field.call('focusOn')))
     throw new ChaperoneError('failed', `${field.ref} would not take the focus.`);
-  if (kind === 'code') await useEditorModel(field, { start, end });
+  if (kind === 'code') await askEditorModel(field, { start, end });
   else await field.call('selectSpan', { start, end });
 }
 
@@ -70,6 +70,6 @@ export async function replaceInDocument(
     );
   }
   if (isTypedWhole) await enterText(field, now.text.slice(0, start) + text + now.text.slice(end));
-  else if (document.kind === 'code') await useEditorModel(field, { start, end, text });
+  else if (document.kind === 'code') await askEditorModel(field, { start, end, text });
   else if (text || start < end) await replaceSelection(field, replacement);
 }

@@ -58,7 +58,7 @@ async function findModel(world: World, id: string): Promise<string | undefined> 
 }
 
 /** Makes a change, if there is one, and reads the editor. */
-export async function useEditorModel(
+export async function askEditorModel(
   editor: PageElement,
   change?: ModelChange,
 ): Promise<FieldDocument> {

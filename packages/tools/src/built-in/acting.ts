@@ -112,13 +112,7 @@ export const drag = defineTool({
       ? undefined
       : await element.call('placeOf').catch(ignoreLostTarget);
     if (outcome !== place) return joinSafe([safe`Dragged ${name} onto ${target}.`, report]);
-    if (/^Nothing/.test(report)) {
-      throw new ChaperoneError(
-        'failed',
-        `Nothing moved: ${ref} was dragged onto ${to}, and the page is as it was.`,
-      );
-    }
-    return joinSafe([safe`Dragged ${name} onto ${target}. It is still where it was.`, report]);
+    return joinSafe([safe`Dragged ${name} onto ${target}, and it did not move.`, report]);
   },
 });
 

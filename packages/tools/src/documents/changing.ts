@@ -79,17 +79,19 @@ function replacementsFor(call: Call, document: FieldDocument, hunk: Hunk): Repla
   return [{ start, end, text, pastes: [{ breaks: 0, html: plainHtml(text), text }] }];
 }
 
-/** Editors drop a link whose whole text is replaced, so its first letter stays until the rest is in. */
-function keepingItsRun({ marks, text }: FieldDocument, change: Replacement): Replacement[] {
-  const { start, end } = change;
-  const isMarked = (offset: number): boolean =>
-    marks.some(({ at, markup }) => at === offset && /^[^\s]+$/.test(markup));
-  const second = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
-  const isWholeRun = start < end && isMarked(start) && isMarked(end);
-  if (!isWholeRun || !change.text || change.pastes || second === end) return [change];
+/**
+ * Editors end a link before text that replaces its last letters. So the new text goes in after the
+ * first old letter, and the old text is taken away round it. The steps are in the order of doing.
+ */
+function stepsFor({ marks, text: old }: FieldDocument, change: Replacement): Replacement[] {
+  const { start, end, text } = change;
+  const second = start + ((old.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
+  const endsLink = marks.some(({ at, markup }) => at === end && markup === ']');
+  if (!endsLink || !text || change.pastes || second >= end) return [change];
   return [
+    { start: second, end: second, text },
+    { start: second + text.length, end: end + text.length, text: '' },
     { start, end: second, text: '' },
-    { ...change, start: second },
   ];
 }
 
@@ -102,7 +104,7 @@ export async function planChanges(
   const replacements = hunks.flatMap((hunk) => replacementsFor(call, open.document, hunk));
   // A workflow may change a value itself, since its author can read it.
   if (!call.session.trustsText) await checkAtomsSurvive(call, open, replacements);
-  return replacements.flatMap((each) => keepingItsRun(open.document, each));
+  return replacements;
 }
 
 function isAsExpected({ kind, text }: FieldDocument, expected: string): boolean {
@@ -120,7 +122,7 @@ export async function makeChanges(
   const { field } = open;
   let document = open.document;
   // From the end, so that the offsets of the rest stay true.
-  for (const change of changes.toReversed()) {
+  for (const change of changes.toReversed().flatMap((each) => stepsFor(open.document, each))) {
     call.signal?.throwIfAborted();
     await replaceInDocument(field, document, change);
     const after = await settledDocument(field);

@@ -17,9 +17,13 @@ const isStillFormatted = ({ marks }: FieldDocument): boolean => marks.length > 0
 /** Text put over formatted text would take on the format of its first line. */
 async function clear(field: PageElement): Promise<void> {
   await enterText(field, '');
+  if (!isStillFormatted(await readDocument(field))) return;
   // In an empty heading or list item, this takes the format away.
-  if (isStillFormatted(await readDocument(field)))
-    await pressChord(field.tab, parseChord('Backspace'));
+  await pressChord(field.tab, parseChord('Backspace'));
+  if (!isStillFormatted(await readDocument(field))) return;
+  // An editor that always keeps the first line's format is given a plain first line to keep.
+  await field.call('paste', { breaks: 0, text: '.\n.', html: '<p>.</p><p>.</p>' });
+  await enterText(field, '');
 }
 
 /** Replaces all that an editor holds with authorised text. */
@@ -42,13 +46,6 @@ export async function rewriteEditor(
     ({ open, changes } = await plan());
   }
   call.viewer.readings.knowsWhole(field.ref, open.document.text);
-  let outcome = await makeChanges(call, open, changes);
-  // An editor that kept the old first line's format leaves that line behind, empty.
-  if (isStillFormatted(open.document) && !written.endsWith('\n')) {
-    const now = await openField(call, field);
-    const end = now.document.text.length;
-    if (now.document.text.endsWith('\n'))
-      outcome = await makeChanges(call, now, [{ start: end - 1, end, text: '' }]);
-  }
+  const outcome = await makeChanges(call, open, changes);
   return safe`Typed into ${await call.nameOf(open.facts)}. ${outcome}`;
 }
