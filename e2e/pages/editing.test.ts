@@ -100,7 +100,8 @@ test.each(RICH)('%s: headings, lists, bold and links can be written', async (edi
     `${MARKDOWN.replace('14 May.', '**14 May** or [later](https://shop.example/late).\n\n### Cost\n\nFree').replace(' first', ' first\n- Wear boots')}`,
   );
   await call('type', { ref: field, text: `Hello\n\n${MARKDOWN}` });
-  expect(await read()).toBe(`Hello\n\n${MARKDOWN}`);
+  // Quill leaves an empty paragraph after a list that is pasted last.
+  expect((await read()).trimEnd()).toBe(`Hello\n\n${MARKDOWN}`);
   expect(await saved()).toMatch(new RegExp(`<h2.*Workshops.*${EMAIL}.*<ul.*<a href`));
 });
 
