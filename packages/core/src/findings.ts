@@ -69,4 +69,6 @@ export interface Evidence {
 
 export interface Finding extends Span, Evidence {
   kind: TextKind;
+  /** Only its label speaks for it, so the same words elsewhere are not masked on its account. */
+  onlyHere?: boolean;
 }

@@ -72,6 +72,12 @@ export interface Masker {
   knownIn(text: string): KnownValue[];
   /** Whether a placeholder stands for a value, and is not merely written like one. */
   knows(placeholder: string): boolean;
+  /** The placeholders of a value's parts. Undefined for a placeholder that is not known. */
+  partsOf(placeholder: string): Safe[] | undefined;
+  /** The names that have all the words of `text`, which may itself be a name's placeholder. */
+  namesMatching(text: string): Safe[];
+  /** The person says that this value is not personal. Returns it as it reads from now on. */
+  unmask(placeholder: string): Safe;
   /** Text beside this value is about to be edited. It stays masked, whatever then stands round it. */
   pin(placeholder: string): void;
   /** The person let this value go to the URL's host. */

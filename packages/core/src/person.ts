@@ -13,6 +13,8 @@ export interface ApprovalRequest {
   classes: ProtectedClass[];
   /** The real values involved. For the person's own screen: never stored, never sent to a client. */
   values: { placeholder: string; value: string; field?: string }[];
+  /** It cannot be answered without seeing `values`. With no app, they are shown in a tab. */
+  needsValues?: boolean;
   target?: Rect;
 }
 

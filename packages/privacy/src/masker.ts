@@ -24,10 +24,12 @@ import { claim, knownValue } from './known/claims.ts';
 import { decodeEscapes } from './known/encodings.ts';
 import { isVaultOnly, PlaceholderTable, type Entry } from './known/placeholder-table.ts';
 import { lettersOf } from './known/skeleton.ts';
+import { staysInItsPlace } from './known/spreading.ts';
 import type { Sighting } from './known/value-index.ts';
 import { disjoint, maskedPassage, substitute } from './masked-passage.ts';
 import { mapContent } from './payload.ts';
 import {
+  escapePlaceholders,
   placeholderSpans,
   withoutInvisible,
   withoutTokens,
@@ -60,6 +62,11 @@ function valueAt({ text, context }: SourcedPassage, { start, end, kind }: Findin
 function mayBePart({ text }: SourcedPassage, { start, end, kind }: Finding): boolean {
   if (kind === 'NAME') return !/\s/.test(text.slice(start, end));
   return kind === 'ADDRESS' && !/[,\n]/.test(text.slice(start, end));
+}
+
+/** What the model wrote itself, or a page's echo of that in a field or an address. */
+function mayBeModelsOwn({ echoed, url, context }: SourcedPassage): boolean {
+  return echoed === true && (url === undefined || !!context?.isUrl || !!context?.field);
 }
 
 class ConversationMasker implements Masker {
@@ -156,6 +163,22 @@ class ConversationMasker implements Masker {
     return this.#table.get(placeholder) !== undefined;
   }
 
+  partsOf(placeholder: string): Safe[] | undefined {
+    return this.#table.get(placeholder)?.parts.map((part) => markSafe(part.placeholder));
+  }
+
+  namesMatching(text: string): Safe[] {
+    const names = this.#table.namesHaving(this.#table.get(text)?.value ?? text);
+    return names.map(({ placeholder }) => markSafe(placeholder));
+  }
+
+  unmask(placeholder: string): Safe {
+    const entry = this.#table.get(placeholder);
+    if (!entry || entry.vaultOnly) throw this.#unknown(placeholder);
+    this.#table.release(entry);
+    return markSafe(this.#remaskText(escapePlaceholders(withoutInvisible(entry.value))));
+  }
+
   pin(placeholder: string): void {
     const entry = this.#table.get(placeholder);
     if (entry) this.#table.pin(entry);
@@ -219,6 +242,7 @@ class ConversationMasker implements Masker {
       for (const [index, each] of group.entries()) {
         const isWanted = (finding: Finding): boolean =>
           !skip.includes(finding.kind) &&
+          (isVaultOnly(finding.kind) || !this.#table.isReleased(valueAt(each.passage, finding))) &&
           (isVaultOnly(finding.kind) || !neverMask.has(lettersOf(valueAt(each.passage, finding))));
         each.findings = this.#outsidePlaceholders(each.passage, found[index] ?? []).filter(
           isWanted,
@@ -239,7 +263,12 @@ class ConversationMasker implements Masker {
 
   #learn(passage: SourcedPassage, finding: Finding): string {
     const { size } = this.#table;
-    const entry = this.#table.learn(valueAt(passage, finding), finding.kind);
+    const value = valueAt(passage, finding);
+    const entry =
+      (finding.kind === 'NAME' && mayBeModelsOwn(passage) && this.#table.nameMeantBy(value)) ||
+      this.#table.alone(
+        this.#table.learn(value, finding.kind, staysInItsPlace(value, finding, passage)),
+      );
     // Nobody guesses a token, so one that is first met in a site's addresses is that site's own.
     const isSitesToken =
       this.#table.size > size && entry.kind === 'SECRET' && passage.context?.isUrl;
@@ -256,7 +285,8 @@ class ConversationMasker implements Masker {
       // A distinctive value is masked whatever the site's level: the gate would stop it.
       return reach === 'everywhere' || typed || !skip.includes(kind);
     };
-    return this.#table.find(withoutTokens(text), wanted).map(({ start, end, known }) => {
+    return this.#table.find(withoutTokens(text), wanted).map(({ start, end, known: found }) => {
+      const known = this.#table.alone(found);
       if (!echoed && known.reach !== 'echoes') claim(known, url);
       return { start, end, kind: known.kind, placeholder: known.placeholder, ...SEEN_BEFORE };
     });
@@ -270,7 +300,10 @@ class ConversationMasker implements Masker {
   #remaskText(text: string): string {
     const spans = disjoint(this.#distinctiveIn(text));
     if (spans.length === 0) return text;
-    const named = spans.map((span) => ({ ...span, placeholder: span.known.placeholder }));
+    const named = spans.map((span) => ({
+      ...span,
+      placeholder: this.#table.alone(span.known).placeholder,
+    }));
     return this.#remaskText(substitute(text, named, { start: 0, end: text.length }, String));
   }
 

@@ -76,7 +76,7 @@ async function forHistory(call: Call, tool: Tool, value: unknown, key = ''): Pro
   if (typeof value === 'string') {
     const isEntered = ENTERED_KEYS.has(key) && tool.effect !== 'reads';
     if (isEntered) return call.entered.get(value) ?? (/^(true|false)$/.test(value) ? value : '…');
-    return /^(ref|to)$/.test(key) ? value : call.masker.mask(value);
+    return /^(ref|to)$/.test(key) ? value : call.masker.mask(value, { echoed: true });
   }
   if (Array.isArray(value))
     return Promise.all(value.map((each) => forHistory(call, tool, each, key)));

@@ -12,6 +12,7 @@ import type { Call } from './call.ts';
 import { confirmReplacing } from './documents/unread.ts';
 import { rewriteEditor } from './documents/rewriting.ts';
 import { stuck } from './read-back.ts';
+import { suppliedWords } from './supplied-words.ts';
 
 /** Text that has been authorised for a field. */
 export interface Entry {
@@ -138,6 +139,7 @@ export async function authoriseEntries(
       ? call.viewer.inField(asContent, text, facts.frameUrl)
       : call.masker.mask(written));
     call.entered.set(written, shown);
+    suppliedWords(call).entered(written, text);
     authorised.push({ field, facts, text, written, values, shown });
   }
   return authorised;

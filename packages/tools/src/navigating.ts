@@ -1,7 +1,9 @@
+import { unescape } from 'node:querystring';
 import type { Tab } from '@chaperone/browser';
 import { ChaperoneError, withScheme, type Safe } from '@chaperone/core';
 import { safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
+import { suppliedWords } from './supplied-words.ts';
 
 export const ARRIVING = { ignoresContent: true, patienceMs: 0 };
 
@@ -31,6 +33,7 @@ export async function authorisedUrl(call: Call, written: string): Promise<string
     const { text } = call.masker.resolve(placeholder);
     return text !== placeholder && inQuery(offset) ? encodeURIComponent(text) : text;
   });
+  suppliedWords(call).entered(written, unescape(resolved));
   const current = call.session.workspace.existing?.current?.url;
   const base = current?.startsWith('http') ? current : undefined;
   const address = completed(resolved);

@@ -1,6 +1,7 @@
 import type { Finding, Passage, TextKind } from '@chaperone/core';
 import { findLabels } from './labels.ts';
 import { normalise } from './normalise.ts';
+import { namesAThing } from './thing-names.ts';
 
 const BY_AUTOCOMPLETE: [RegExp, TextKind][] = [
   [/^one-time-code$/, 'OTP'],
@@ -54,5 +55,6 @@ function kindOfField({ text, context }: Passage): TextKind | undefined {
 export function findByField(passage: Passage): Finding | undefined {
   const kind = passage.text.trim() ? kindOfField(passage) : undefined;
   const evidence = { detector: 'field', confidence: 0.99, reason: 'The field asks for it' };
-  return kind && { kind, start: 0, end: passage.text.length, ...evidence };
+  const doubt = kind === 'NAME' && namesAThing(passage) && { onlyHere: true };
+  return kind && { kind, start: 0, end: passage.text.length, ...evidence, ...doubt };
 }

@@ -1,4 +1,5 @@
 import type { TextKind } from '@chaperone/core';
+import { addressParts } from './address-parts.ts';
 
 /** The pieces that forms ask for. A piece that cannot be told for certain is left out. */
 export type Parts = Record<string, string | undefined>;
@@ -57,30 +58,6 @@ function dateParts(date: string): Parts {
   if (!found?.every(Boolean)) return { year };
   const [day, month] = found.map((number) => String(number).padStart(2, '0'));
   return { day, month, year, iso: year && `${year}-${month}-${day}` };
-}
-
-const POSTCODE =
-  /\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{5}-\d{4}|\d{3} \d{3}|\d{4,6})\b/g;
-const UNIT = /^(?:apt|apartment|flat|suite|unit|floor|#)/i;
-
-function addressParts(address: string): Parts {
-  const lines = address.split(/\s*[,\n]\s*/).filter(Boolean);
-  if (lines.length < 2) return {};
-  const streetLines = lines.length > 2 && lines.slice(0, 2).some((line) => UNIT.test(line)) ? 2 : 1;
-  const rest = lines.slice(streetLines).join(', ');
-  const postcode = rest.match(POSTCODE)?.at(-1);
-  const state = /\b[A-Z]{2,3}\b(?=,? (?:\d{4,5}|[A-Z]\d[A-Z]))/.exec(rest)?.[0];
-  const places = rest
-    .replace(postcode ?? '', '')
-    .replace(state ?? '', '')
-    .split(',')
-    .map((place) => place.replace(/^[\s-]+|[\s-]+$/g, ''));
-  return {
-    street: lines.slice(0, streetLines).join(', '),
-    city: places.find(Boolean),
-    state,
-    postcode,
-  };
 }
 
 function phoneParts(phone: string): Parts {

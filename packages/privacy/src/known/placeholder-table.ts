@@ -1,4 +1,5 @@
 import type { TextKind } from '@chaperone/core';
+import { NameWords, wordsOfName } from './name-words.ts';
 import { partsOf, TELLING_PARTS } from './parts.ts';
 import { reachOf } from './reach.ts';
 import { lettersOf } from './skeleton.ts';
@@ -20,6 +21,12 @@ export interface Entry extends Indexed {
   withheld: boolean;
   /** Text beside it was edited, so it is masked in a field even with no label near it. */
   pinned?: boolean;
+  /** Set on a part that another value has too. Where it stands alone, it is neither's. */
+  shared?: { alone?: Entry };
+  /** Masked only where it is detected, until it is detected on stronger grounds. */
+  local?: boolean;
+  /** The person said that it is not personal. */
+  released?: boolean;
 }
 
 export function isVaultOnly(kind: TextKind): boolean {
@@ -48,6 +55,8 @@ export class PlaceholderTable {
   readonly #byExactValue = new Map<string, Entry>();
   readonly #lastNumber = new Map<TextKind, number>();
   readonly #reserved = new Set<string>();
+  readonly #released = new Set<string>();
+  readonly #names = new NameWords();
   readonly #index = new ValueIndex<Entry>();
 
   get size(): number {
@@ -63,19 +72,63 @@ export class PlaceholderTable {
     this.#reserved.add(placeholder.replace(/\.\w+/, ''));
   }
 
-  learn(value: string, kind: TextKind): Entry {
+  learn(value: string, kind: TextKind, local = false): Entry {
     const known =
       this.#byIdentity.get(`${kind} ${identityOf(value, kind)}`) ?? this.#byExactValue.get(value);
+    if (known?.local && !local) this.#spread(known);
     if (known && !(known.whole && isVaultOnly(kind))) return known;
-    const whole = this.#add({ placeholder: this.#nextPlaceholder(kind), value, kind }, true);
+    const whole = this.#add({ placeholder: this.#nextPlaceholder(kind), value, kind }, !local);
+    if (kind === 'NAME') this.#names.add(whole);
+    if (local) {
+      whole.local = true;
+      this.#byIdentity.set(`${kind} ${identityOf(value, kind)}`, whole);
+    }
     for (const [name, part] of Object.entries(partsOf(value, kind))) {
       if (!part) continue;
       const placeholder = whole.placeholder.replace(']', `.${name}]`);
       whole.parts.push(
-        this.#add({ placeholder, value: part, kind, whole }, TELLING_PARTS.has(name)),
+        this.#add({ placeholder, value: part, kind, whole }, !local && TELLING_PARTS.has(name)),
       );
     }
     return whole;
+  }
+
+  /** What stands for a value that is seen by itself. A first name that two people share is neither's. */
+  alone(entry: Entry): Entry {
+    const { shared, value, kind, hosts } = entry;
+    if (!shared) return entry;
+    const placeholder = shared.alone?.placeholder ?? this.#nextPlaceholder(kind);
+    shared.alone ??= Object.assign(this.#add({ placeholder, value, kind }, false), {
+      hosts,
+      madeOf: [entry],
+    });
+    return shared.alone;
+  }
+
+  namesHaving(text: string): Entry[] {
+    return this.#names.having(wordsOfName(text)).filter(({ released }) => !released);
+  }
+
+  /** The one known name that a new spelling of two or more words can mean. */
+  nameMeantBy(value: string): Entry | undefined {
+    if (this.#byIdentity.has(`NAME ${identityOf(value, 'NAME')}`)) return undefined;
+    const names = wordsOfName(value).length > 1 ? this.namesHaving(value) : [];
+    return names.length === 1 ? names[0] : undefined;
+  }
+
+  /** A part that another value has too stays masked for that one's sake. */
+  release(entry: Entry): void {
+    for (const each of [entry, ...entry.parts.filter(({ shared }) => !shared)]) {
+      each.released = true;
+      const identity = `${each.kind} ${identityOf(each.value, each.kind)}`;
+      if (this.#byIdentity.get(identity) === each) this.#byIdentity.delete(identity);
+      if (this.#byExactValue.get(each.value) === each) this.#byExactValue.delete(each.value);
+    }
+    this.#released.add(lettersOf(entry.value));
+  }
+
+  isReleased(value: string): boolean {
+    return this.#released.size > 0 && this.#released.has(lettersOf(value));
   }
 
   learnGlued(word: string, pieces: Entry[]): void {
@@ -87,6 +140,9 @@ export class PlaceholderTable {
 
   markTyped(entry: Entry): void {
     entry.typed = true;
+    // Of two parts that read the same, only the first is looked for.
+    const twin = this.#byIdentity.get(`${entry.kind} ${identityOf(entry.value, entry.kind)}`);
+    if (twin) twin.typed = true;
     if (entry.reach !== 'context') return;
     entry.reach = 'echoes';
     this.#index.add(entry);
@@ -98,7 +154,19 @@ export class PlaceholderTable {
   }
 
   find(text: string, wanted: (entry: Entry) => boolean): Sighting<Entry>[] {
-    return this.#index.find(text, wanted);
+    return this.#index.find(text, (entry) => !entry.released && wanted(entry));
+  }
+
+  #spread(entry: Entry): void {
+    entry.local = false;
+    const isTelling = ({ placeholder }: Entry): boolean =>
+      TELLING_PARTS.has(/\.(\w+)/.exec(placeholder)?.[1] ?? '');
+    for (const each of [entry, ...entry.parts.filter(isTelling)]) {
+      const reach = reachOf(each.value, each.kind);
+      if (reach === 'context') continue;
+      each.reach = reach;
+      this.#index.add(each);
+    }
   }
 
   #nextPlaceholder(kind: TextKind): string {
@@ -121,7 +189,10 @@ export class PlaceholderTable {
     };
     this.#byPlaceholder.set(placeholder, entry);
     const identity = `${kind} ${identityOf(value, kind)}`;
-    if (!telling || this.#byIdentity.has(identity)) return entry;
+    const twin = this.#byIdentity.get(identity);
+    if (telling && twin?.whole && twin.whole !== entry.whole) twin.shared ??= {};
+    if (telling && twin?.local) this.#spread(twin);
+    if (!telling || twin) return entry;
     this.#byIdentity.set(identity, entry);
     if (entry.reach !== 'context') this.#byExactValue.set(value, entry);
     this.#index.add(entry);

@@ -1,5 +1,5 @@
 export { lookAt, lookWithout, PAGE_BUDGET, textManifest } from './look.ts';
-export { markdownLines, tableLines, tablesOf } from './markdown.ts';
+export { markdownLines, realTablesOf, tableLines, tablesOf } from './markdown.ts';
 export { heldContent, hidesSomething, MaskedPage, type HeldField } from './masked-page.ts';
 export {
   LONGEST_VALUE,
@@ -11,3 +11,4 @@ export {
 } from './page-map.ts';
 export { joinSafe, linesOf, paginate, safe, shorten } from './safe-text.ts';
 export { MaskedField, type Piece } from './masked-field.ts';
+export { orderOf } from './sorting.ts';

@@ -1,8 +1,10 @@
 import {
   isControl,
   markSafe,
+  rawText,
   type Block,
   type Control,
+  type Excerpt,
   type Part,
   type Safe,
 } from '@chaperone/core';
@@ -77,18 +79,29 @@ export function markdownLines(page: MaskedPage, blocks = page.capture.blocks): S
     .map((line) => markSafe(line));
 }
 
-/** Each table's rows, as masked cells. */
-export function tablesOf(page: MaskedPage, blocks = page.capture.blocks): Safe[][][] {
-  const tables = new Map<string, Safe[][]>();
-  const inner: Safe[][][] = [];
+function cellsOf<Cell>(blocks: Block[], read: (parts: Part[]) => Cell): Cell[][][] {
+  const tables = new Map<string, Cell[][]>();
+  const inner: Cell[][][] = [];
   for (const block of blocks) {
-    if ('blocks' in block) inner.push(...tablesOf(page, block.blocks));
+    if ('blocks' in block) inner.push(...cellsOf(block.blocks, read));
     if (block.type !== 'row') continue;
     const rows = tables.get(block.table) ?? [];
     tables.set(block.table, rows);
-    rows.push(block.cells.map((cell) => wordsOf(page, cell)));
+    rows.push(block.cells.map(read));
   }
   return [...tables.values(), ...inner];
+}
+
+/** Each table's rows, as masked cells. */
+export function tablesOf(page: MaskedPage): Safe[][][] {
+  return cellsOf(page.capture.blocks, (cell) => wordsOf(page, cell));
+}
+
+/** The same cells unmasked. For sorting, never for output. */
+export function realTablesOf({ capture }: MaskedPage): string[][][] {
+  const excerptsOf = (part: Part): Excerpt[] =>
+    isControl(part) ? (part.value ?? part.text ?? part.name) : [part];
+  return cellsOf(capture.blocks, (cell) => rawText(capture, cell.flatMap(excerptsOf)));
 }
 
 export function tableLines([header = [], ...rows]: Safe[][]): Safe[] {

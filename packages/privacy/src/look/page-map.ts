@@ -170,10 +170,12 @@ function folded(text: string): string {
 }
 
 /** Searches the masked lines only, so a guess at a masked value is never confirmed. */
-export function matchingLines(page: MaskedPage, query: string): Safe[] {
-  const wanted = folded(query);
-  const matches = (text: string): boolean =>
-    folded(text.replace(/^\s*\[e\d+\]/, '')).includes(wanted);
+export function matchingLines(page: MaskedPage, ...queries: string[]): Safe[] {
+  const wanted = queries.map(folded);
+  const matches = (text: string): boolean => {
+    const words = folded(text.replace(/^\s*\[e\d+\]/, ''));
+    return wanted.some((each) => words.includes(each));
+  };
   const found: Safe[] = [];
   let lastHeader: Safe | undefined;
   for (const { lines, text, row } of mapEntries(page)) {

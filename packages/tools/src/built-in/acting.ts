@@ -11,6 +11,7 @@ import { joinSafe, safe } from '@chaperone/privacy';
 import { z } from 'zod';
 import { clickElement } from '../clicking.ts';
 import { pressKey } from '../pressing.ts';
+import { suppliedWords } from '../supplied-words.ts';
 import { defineTool, Ref, Text } from '../tool.ts';
 
 const Modifiers = z.preprocess(
@@ -130,6 +131,7 @@ export const dialog = defineTool({
         'No dialog is open. A dialog drawn by the page is clicked like any element.',
       );
     const resolved = text === undefined ? undefined : call.masker.resolve(text);
+    suppliedWords(call).entered(text ?? '', resolved?.text ?? '');
     const done = accept ? safe`Accept the dialog` : safe`Dismiss the dialog`;
     call.summarise(done);
     await call.authorise({ kind: 'dialog', ...open, accept, values: resolved?.values ?? [] });

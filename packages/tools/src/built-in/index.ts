@@ -13,6 +13,7 @@ import {
   script,
   searchHistory,
 } from './inspecting.ts';
+import { parts, unmask } from './placeholders.ts';
 import { pointer } from './pointer.ts';
 import { extractTable, find, readPage, screenshot, snapshot, waitFor } from './seeing.ts';
 import { setViewport, tabs } from './tabs.ts';
@@ -47,6 +48,8 @@ export const builtInTools: Tool[] = [
   extractTable,
   savePage,
   setViewport,
+  parts,
+  unmask,
   note,
   askPerson,
   handOver,

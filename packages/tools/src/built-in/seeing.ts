@@ -6,6 +6,7 @@ import {
   mapLines,
   markdownLines,
   matchingLines,
+  realTablesOf,
   safe,
   shorten,
   tableLines,
@@ -15,8 +16,10 @@ import {
 import { z } from 'zod';
 import type { Call } from '../call.ts';
 import { readField } from '../documents/reading.ts';
+import { searchWithNames } from '../name-search.ts';
 import { pageOf } from '../paging.ts';
 import { pdfLines } from '../pdf-text.ts';
+import { columnOf, sortedTable } from '../sorted-table.ts';
 import { defineTool, PageNumber, Ref, Text } from '../tool.ts';
 
 const LONGEST_MATCH = 1200;
@@ -27,11 +30,11 @@ async function shownPdf(call: Call): Promise<Safe[] | undefined> {
   return bytes && pdfLines(bytes, tab.url, call.masker, call.signal);
 }
 
-async function search(call: Call, text: string): Promise<Safe[]> {
+async function search(call: Call, text: string, { byName = false } = {}): Promise<Safe[]> {
   const pdf = await shownPdf(call);
   if (pdf) return pdf.filter((line) => line.toLowerCase().includes(text.toLowerCase()));
   const page = await call.viewer.page(await call.tab(), { scope: 'document', signal: call.signal });
-  return matchingLines(page, text);
+  return byName ? searchWithNames(call, page, text) : matchingLines(page, text);
 }
 
 export const snapshot = defineTool({
@@ -102,16 +105,19 @@ export const readPage = defineTool({
 
 export const find = defineTool({
   name: 'find',
-  description: 'Search the whole page for text. Gives the page-map lines that match.',
+  description:
+    'The page-map lines, anywhere on the page, that hold text or whole words of a masked name.',
   input: z.object({ text: Text.pipe(z.string().trim().min(1)), page: PageNumber }),
   effect: 'reads',
   async run(call, { text, page }) {
     await call.tab();
     await call.announce('read', safe`Search the page`);
-    const lines = (await search(call, text)).map((line) => shorten(line, LONGEST_MATCH));
+    const lines = (await search(call, text, { byName: true })).map((line) =>
+      shorten(line, LONGEST_MATCH),
+    );
     return lines.length > 0
       ? pageOf(lines, page)
-      : safe`No match. Masked values match only by their placeholder.`;
+      : safe`No match. Masked values match only by their placeholder, and names by whole words too.`;
   },
 });
 
@@ -150,26 +156,42 @@ export const waitFor = defineTool({
 
 export const extractTable = defineTool({
   name: 'extract_table',
-  description: 'All rows of a table, as markdown. `table` counts from 1.',
-  input: z.object({ table: PageNumber, page: PageNumber }),
+  description:
+    'All rows of a table, as markdown. `table` counts from 1. `sort`, a heading, orders by real values.',
+  input: z.object({
+    table: PageNumber,
+    sort: Text.optional(),
+    descending: z.boolean().optional(),
+    page: PageNumber,
+  }),
   effect: 'reads',
-  async run(call, { table, page }) {
+  async run(call, { table, sort, descending, page }) {
     const tab = await call.tab();
     await call.announce('read', safe`Read a table`);
-    const tables = tablesOf(
-      await call.viewer.page(tab, { scope: 'document', signal: call.signal }),
+    const masked = await call.viewer.page(tab, { scope: 'document', signal: call.signal });
+    const tables = tablesOf(masked);
+    const fitting = tables.filter(([headings = []]) => sort && columnOf(headings, sort) >= 0);
+    const [longest] = (fitting.length > 0 ? fitting : tables).toSorted(
+      (a, b) => b.length - a.length,
     );
-    const number =
-      table ?? tables.findIndex((rows) => tables.every((other) => other.length <= rows.length)) + 1;
+    const number = table ?? (longest ? tables.indexOf(longest) + 1 : 0);
     const rows = tables[number - 1];
     if (!rows)
       throw new ChaperoneError(
         'failed',
         `The page has ${tables.length} tables. Use read_page for other content.`,
       );
+    const sorted = sort
+      ? sortedTable(
+          call,
+          { rows, real: realTablesOf(masked)[number - 1] ?? [] },
+          { sort, descending },
+        )
+      : undefined;
     return joinSafe([
       safe`Table ${number} of ${tables.length}, ${rows.length} rows:`,
-      pageOf(tableLines(rows), page),
+      sorted?.note,
+      pageOf(tableLines(sorted?.rows ?? rows), page),
     ]);
   },
 });

@@ -8,6 +8,7 @@ import {
 } from '@chaperone/core';
 import { heldContent, MaskedField } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
+import { suppliedWords } from '../supplied-words.ts';
 
 /** A field's whole content, real and masked. */
 export interface OpenField {
@@ -76,6 +77,8 @@ export async function noteChange(
 ): Promise<MaskedField> {
   const { held, readings } = call.viewer;
   const now = await maskDocument(call, facts, after);
+  if (document.text) suppliedWords(call).changed(document.text, after.text);
+  else if (now.atoms.length === 0) suppliedWords(call).changed('', after.text);
   readings.edited(field.ref, document.text, after.text);
   const before = held.get(field.ref);
   if (before && after.kind === 'line')
