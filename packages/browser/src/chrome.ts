@@ -1,6 +1,8 @@
 import { ChaperoneError, type ChromeProfile } from '@chaperone/core';
 import type { Connection } from './cdp/connection.ts';
+import { tabsInFront } from './front-tab.ts';
 import { readInternalPage } from './internal-pages.ts';
+import { showNote, type Note, type NoteAnswer } from './note-tab.ts';
 import { Profiles } from './profiles.ts';
 import { BrowserWatch } from './tab/browser-watch.ts';
 import { LOST_CHROME } from './tab/tab.ts';
@@ -72,6 +74,16 @@ export class Chrome {
     return targetInfos
       .filter(({ targetId, url }) => !this.watch.isOwned(targetId) && /^https?:/.test(url))
       .map(({ targetId, title, url }) => ({ id: targetId, title, url }));
+  }
+
+  async tabsInFront(): Promise<OtherTab[]> {
+    return tabsInFront(this.connection.browser, await this.otherTabs());
+  }
+
+  /** Speaks to the person in a tab that no run can reach, and waits for what the note asks for. */
+  async showNote(note: Note, signal?: AbortSignal): Promise<NoteAnswer> {
+    const browserContextId = await this.openProfiles.contextForNewTab();
+    return showNote(this.connection.browser, note, { browserContextId, signal });
   }
 
   async searchHistory(text: string): Promise<{ title: string; url: string }[]> {

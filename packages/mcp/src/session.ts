@@ -25,6 +25,7 @@ export async function serveMcpClient(
     return {
       masker,
       gate,
+      waitsForPerson: () => run.person.isAsked || run.control.holder !== 'driver',
       tools: () => session.tools(),
       look: (wanted) => session.look(wanted),
       async call(tool, input, signal) {

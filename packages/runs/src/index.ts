@@ -7,3 +7,4 @@ export type * from './run-request.ts';
 export { Runs } from './runs.ts';
 export { startUrlOf } from './start-url.ts';
 export { mainText } from './timeline.ts';
+export type { StandIn } from './person-without-app.ts';

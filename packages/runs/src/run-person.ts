@@ -2,7 +2,6 @@ import {
   ChaperoneError,
   type ApprovalAnswer,
   type ApprovalRequest,
-  type Approver,
   type Masker,
   type PendingQuestion,
   type Person,
@@ -10,6 +9,7 @@ import {
 } from '@chaperone/core';
 import { safe } from '@chaperone/privacy';
 import type { ApprovalQueue, QuestionAnswer } from './approval-queue.ts';
+import type { PersonWithoutApp } from './person-without-app.ts';
 import type { RunControl } from './run-control.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -35,21 +35,26 @@ export class RunPerson implements Person {
   unmet: string | undefined;
   readonly #run: RunInHand;
   readonly #queue: ApprovalQueue;
-  readonly #standIn: Approver | undefined;
+  readonly #withoutApp: PersonWithoutApp | undefined;
+  #open = 0;
 
-  /** `standIn` is asked for approvals when nobody attends the approval queue. */
-  constructor(run: RunInHand, queue: ApprovalQueue, standIn: Approver | undefined) {
+  /** `withoutApp` is used when nobody attends the approval queue. */
+  constructor(run: RunInHand, queue: ApprovalQueue, withoutApp: PersonWithoutApp | undefined) {
     this.#run = run;
     this.#queue = queue;
-    this.#standIn = queue.attended ? undefined : standIn;
+    this.#withoutApp = queue.attended ? undefined : withoutApp;
+  }
+
+  /** Whether a card or a question is waiting for them. */
+  get isAsked(): boolean {
+    return this.#open > 0;
   }
 
   async approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
-    const { id: runId, timeline, control } = this.#run;
+    const { id: runId, timeline } = this.#run;
     const stop = this.#run.signalWith(signal);
-    const answer = await control.offTheClock(
-      this.#standIn?.approve({ ...request, values: [] }, stop) ??
-        this.#queue.approve({ ...request, runId }, stop),
+    const answer = await this.#waitFor(
+      this.#withoutApp?.approve(request, stop) ?? this.#queue.approve({ ...request, runId }, stop),
     );
     const outcome = safe`${OUTCOMES[answer.decision]}: ${request.title}`;
     timeline.notice(outcome);
@@ -63,7 +68,7 @@ export class RunPerson implements Person {
   }
 
   async handOver(message: Safe, signal?: AbortSignal): Promise<void> {
-    if (this.#queue.attended) await this.#run.takeOver({ interrupt: false });
+    if (this.#queue.attended || this.#withoutApp) await this.#run.takeOver({ interrupt: false });
     try {
       await this.#question('hand-over', message, signal);
     } finally {
@@ -72,7 +77,8 @@ export class RunPerson implements Person {
   }
 
   async show(text: Safe): Promise<void> {
-    if (!this.#queue.attended) {
+    await this.#withoutApp?.show(text);
+    if (!this.#queue.attended && !this.#withoutApp) {
       throw new ChaperoneError(
         'needs-person',
         'The Chaperone app is not running, so there is nowhere to show this. Ask the person to open it.',
@@ -81,18 +87,34 @@ export class RunPerson implements Person {
     this.#run.timeline.add({ type: 'notice', text, forPerson: true });
   }
 
-  async chooseFiles({ purpose }: { purpose: Safe }, signal?: AbortSignal): Promise<string[]> {
-    return (await this.#question('files', purpose, signal)).files ?? [];
+  async chooseFiles(
+    { purpose, multiple }: { purpose: Safe; multiple: boolean },
+    signal?: AbortSignal,
+  ): Promise<string[]> {
+    return (await this.#question('files', purpose, signal, multiple)).files ?? [];
   }
 
   async #question(
     kind: PendingQuestion['kind'],
     text: Safe,
     signal?: AbortSignal,
+    multiple = false,
   ): Promise<QuestionAnswer> {
-    const { id: runId, masker, control } = this.#run;
+    const { id: runId, masker } = this.#run;
+    const stop = this.#run.signalWith(signal);
+    if (this.#withoutApp)
+      return this.#waitFor(this.#withoutApp.ask({ kind, text, multiple }, stop));
     if (!this.#queue.attended) this.unmet = `Nobody could be asked: ${text}`;
     const question = { runId, kind, text: masker.restore(text) };
-    return control.offTheClock(this.#queue.ask(question, this.#run.signalWith(signal)));
+    return this.#waitFor(this.#queue.ask(question, stop));
+  }
+
+  async #waitFor<T>(answer: Promise<T>): Promise<T> {
+    this.#open++;
+    try {
+      return await this.#run.control.offTheClock(answer);
+    } finally {
+      this.#open--;
+    }
   }
 }

@@ -18,6 +18,7 @@ import type {
 import type { RecordedStep, SessionOptions, Tool } from '@chaperone/tools';
 import type { History } from './history/history.ts';
 import type { ApprovalQueue } from './approval-queue.ts';
+import type { StandIn } from './person-without-app.ts';
 
 /** What a driver (the agent, an MCP client, a workflow, the demo) asks for when it opens a run. */
 export interface RunRequest extends RunOptions {
@@ -39,8 +40,8 @@ export interface RunRequest extends RunOptions {
   chrome?: SessionOptions['chrome'] | undefined;
   /** Stands between policy and the person, as a workflow's approvals given ahead do. */
   approver?: ((person: Approver) => Approver) | undefined;
-  /** Asked for approvals when nobody attends the engine. It gets no real values. */
-  standIn?: Approver | undefined;
+  /** Reaches the person when nobody attends the engine. */
+  standIn?: StandIn | undefined;
 }
 
 export interface RunOutcome {

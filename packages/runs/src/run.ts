@@ -21,6 +21,7 @@ import {
   type ToolSession,
 } from '@chaperone/tools';
 import { controlledSession } from './controlled-session.ts';
+import { PersonWithoutApp } from './person-without-app.ts';
 import { RunControl } from './run-control.ts';
 import { RunPerson } from './run-person.ts';
 import type { RunOutcome, RunParts, RunRequest, RunRules } from './run-request.ts';
@@ -100,7 +101,9 @@ export class Run {
       },
     });
     this.control.watch(() => this.#reportControl());
-    this.person = new RunPerson(this, parts.queue, request.standIn);
+    const withoutApp =
+      request.standIn && new PersonWithoutApp(request.standIn, parts.chrome, masker);
+    this.person = new RunPerson(this, parts.queue, withoutApp);
     this.permissions = rules.permissions({
       masker,
       person: request.approver?.(this.person) ?? this.person,
@@ -144,6 +147,7 @@ export class Run {
       trustsText: this.#request.trustsText,
       readOnly: () => this.readOnly || this.rules.mode() === 'read-only',
       extraTools: [...this.#parts.sharedTools(), ...this.extraTools],
+      dataFolder: this.#parts.history.home,
       handedTab,
       adaptTools,
       // A client cannot start a new session by itself, so it may open another tab.

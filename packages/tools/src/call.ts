@@ -34,6 +34,7 @@ export interface SessionParts {
   watcher: Watcher | undefined;
   notes: Safe[];
   downloadsFolder: string;
+  dataFolder: string | undefined;
   trustsText: boolean;
   /** What a workflow's `if` or `extract` has just read. It is raw, so it cannot be a tool's result. */
   reading?: Reading | undefined;

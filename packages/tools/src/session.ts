@@ -34,6 +34,8 @@ export interface SessionOptions extends WorkspaceOptions {
   extraTools?: Tool[] | undefined;
   /** Where `save_page` writes. */
   downloadsFolder?: string | undefined;
+  /** Chaperone's own, from which nothing is uploaded. */
+  dataFolder?: string | undefined;
   /** The person wrote the steps, as in a workflow: their text may be matched against the real page. */
   trustsText?: boolean | undefined;
   /** Changes the list of tools, as a workflow does to give them targets in place of refs. */
@@ -100,6 +102,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
     watcher,
     notes: [],
     downloadsFolder,
+    dataFolder: options.dataFolder,
     trustsText,
   };
   const toolbox: Toolbox = {

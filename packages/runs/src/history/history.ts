@@ -68,9 +68,12 @@ function lastStateOfEachStep(entries: StoredEntry[]): StoredEntry[] {
 
 /** The `runs` folder. */
 export class History {
+  /** The data folder that it is in. */
+  readonly home: string;
   readonly #folder: string;
 
   constructor(home: string) {
+    this.home = home;
     this.#folder = path.join(home, 'runs');
   }
 

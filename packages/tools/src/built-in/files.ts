@@ -4,21 +4,25 @@ import { giveFiles, savedPage } from '@chaperone/browser';
 import { ChaperoneError } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import { z } from 'zod';
+import { askOutright } from '../asking.ts';
 import { describeDownload } from '../change-report.ts';
 import { clickElement } from '../clicking.ts';
 import { defineTool, Ref } from '../tool.ts';
+import { fileNamed, uploadable } from '../upload-paths.ts';
 
 const START_MS = 5000;
 const FINISH_MS = 120_000;
 
 export const upload = defineTool({
   name: 'upload',
-  description: 'Ask the person to choose files for a file input or upload button.',
-  input: z.object({ ref: Ref.optional() }),
+  description:
+    'Give a file to a file input or upload button: `path`, a file you downloaded, or else one that the person chooses.',
+  input: z.object({ ref: Ref.optional(), path: z.string().trim().min(1).optional() }),
   effect: 'changes-page',
-  async run(call, { ref }) {
+  async run(call, { ref, path: written }) {
     const { signal, masker } = call;
     const tab = await call.tab();
+    const named = written === undefined ? undefined : await fileNamed(call, written);
     if (ref) {
       tab.chooser = undefined;
       await clickElement(call, await call.element(ref), { verb: 'Open' });
@@ -33,19 +37,35 @@ export const upload = defineTool({
     const url = tab.frames.get(chooser.frameId)?.sourceUrl ?? tab.url;
     const purpose = safe`Upload to ${await masker.mask(new URL(url).hostname)}`;
     call.summarise(purpose);
-    const chosen = await call.session.person.chooseFiles(
-      { purpose, multiple: chooser.multiple },
-      signal,
+    const { multiple } = chooser;
+    const chosen = named
+      ? [named]
+      : await call.session.person.chooseFiles({ purpose, multiple }, signal);
+    const files = await Promise.all(
+      chosen.slice(0, multiple ? undefined : 1).map((file) => uploadable(call, file)),
     );
-    const files = chooser.multiple ? chosen : chosen.slice(0, 1);
     if (files.length === 0) throw new ChaperoneError('needs-person', 'The person chose no file.');
     const names = await masker.mask(files.map((file) => path.basename(file)).join(', '));
-    await call.authorise({
+    // Where the model chose the file, its folder matters as much as its name.
+    const summary = safe`Upload ${named ? await masker.mask(named) : names}`;
+    const { asked } = await call.authorise({
       kind: 'protected',
       classes: ['upload'],
-      summary: `Upload ${names}`,
+      summary,
       url,
     });
+    // A task that orders an upload does not say that any file will do.
+    if (named && !asked) {
+      const question = {
+        title: safe`${summary}. ${purpose}`,
+        reason: safe`The model chose this file.`,
+      };
+      if (!(await askOutright(call, { ...question, classes: ['upload'] })))
+        throw new ChaperoneError(
+          'needs-person',
+          'The person did not allow that file to be uploaded.',
+        );
+    }
     if (tab.chooser !== chooser)
       throw new ChaperoneError('failed', 'The page changed meanwhile, so nothing was uploaded.');
     tab.chooser = undefined;

@@ -2,6 +2,7 @@ import { goTo, setViewport as resize } from '@chaperone/browser';
 import { ChaperoneError, type Safe } from '@chaperone/core';
 import { joinSafe, safe, shorten, whereabouts } from '@chaperone/privacy';
 import { z } from 'zod';
+import { borrowOpenTab } from '../borrowing.ts';
 import type { Call } from '../call.ts';
 import { ARRIVING, authorisedUrl, visit } from '../navigating.ts';
 import { defineTool } from '../tool.ts';
@@ -17,9 +18,10 @@ async function listTabs(call: Call): Promise<Safe> {
 
 export const tabs = defineTool({
   name: 'tabs',
-  description: 'List your tabs, open `url` in a new one, or switch to or close tab number `tab`.',
+  description:
+    'List your tabs, open `url` in a new one, switch to or close tab number `tab`, or borrow the tab that the person has open.',
   input: z.object({
-    action: z.enum(['list', 'open', 'switch', 'close']),
+    action: z.enum(['list', 'open', 'switch', 'close', 'borrow']),
     tab: z.coerce.number().optional(),
     url: z.string().optional(),
   }),
@@ -29,6 +31,7 @@ export const tabs = defineTool({
       await call.announce('read', safe`List the tabs`);
       return listTabs(call);
     }
+    if (action === 'borrow') return borrowOpenTab(call);
     const own = await call.tabs();
     if (action === 'open') {
       if (!written) throw new ChaperoneError('bad-input', 'To open a tab, give its url.');
