@@ -23,7 +23,9 @@ const outputOf = (said: Said): any[] =>
       type: 'function_call',
       id: `fc_${id}`,
       call_id: id,
-      name,
+      // Codex puts each MCP server's tools in a namespace.
+      namespace: name.split('.').at(-2),
+      name: name.split('.').at(-1),
       arguments: json,
       status: 'completed',
     })),
@@ -44,7 +46,11 @@ export const responses: WireFormat = {
     model: 'mock-model',
     output: outputOf(said),
     incomplete_details: said.cutOff ? { reason: 'max_output_tokens' } : null,
-    usage: { input_tokens: said.inputTokens, output_tokens: OUTPUT_TOKENS },
+    usage: {
+      input_tokens: said.inputTokens,
+      output_tokens: OUTPUT_TOKENS,
+      total_tokens: said.inputTokens + OUTPUT_TOKENS,
+    },
   }),
   stream: (said) =>
     [

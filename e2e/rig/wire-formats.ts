@@ -76,7 +76,7 @@ const anthropicStop = (said: Said) =>
   said.cutOff ? 'max_tokens' : said.calls.length > 0 ? 'tool_use' : 'end_turn';
 
 const anthropic: WireFormat = {
-  path: /\/v1\/messages$/,
+  path: /\/v1\/messages(\?|$)/,
   streamType: 'text/event-stream',
   listsAt: () => false,
   models: (names) => openAi.models(names),

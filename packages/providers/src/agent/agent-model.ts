@@ -75,7 +75,7 @@ export class AgentModel implements Model {
     this.#tools = prompt.tools;
     const news = this.#conversation ? latest(prompt) : prompt.messages;
     const reply = await this.#listen(this.#tell(prompt), options);
-    // Agents do not report their tokens in a standard way, so these count only what passed here.
+    // An agent reports its tokens after the whole turn, if at all, so these count only what passed here.
     const inputTokens = estimatePromptTokens({ system: '', tools: [], messages: news });
     const outputTokens = estimateTokens(reply.text + JSON.stringify(reply.calls));
     return { ...reply, usage: { inputTokens, outputTokens } };

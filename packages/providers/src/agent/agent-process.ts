@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { McpServerStdio } from '@agentclientprotocol/sdk';
 import { delay, hasCode } from '@chaperone/core';
 import spawn from 'cross-spawn';
 import type { Restrictions } from './known-agents.ts';
@@ -45,10 +46,11 @@ export async function startAgentProcess(
   [program = '', ...args]: string[],
   restrictions: Restrictions,
   folder: string,
+  server: McpServerStdio,
 ): Promise<AgentProcess> {
   const workingFolder = path.join(folder, 'work');
   await mkdir(workingFolder);
-  for (const [name, text] of Object.entries(restrictions.files ?? {})) {
+  for (const [name, text] of Object.entries(restrictions.files?.(server) ?? {})) {
     await writeFile(path.join(folder, name), text);
   }
   const child = spawn(program, [...args, ...(restrictions.args ?? [])], {

@@ -37,3 +37,12 @@ export function opening(prompt: Prompt): Content[] {
 export function latest({ messages }: Prompt): Message[] {
   return messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
 }
+
+/**
+ * Claude Code reads "@path" in a prompt as an order to attach that file, and a page can write one.
+ * A word joiner before the sign, which nobody sees, keeps it text. Tool results are not read that way.
+ */
+export function withoutFileMentions(content: Content): Content {
+  if (content.type !== 'text') return content;
+  return { ...content, text: content.text.replace(/(?<![\w\]])@/g, '\u2060@') };
+}

@@ -8,6 +8,7 @@ import { ChaperoneError, DEFAULT_AGENT_MODEL, delay } from '@chaperone/core';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { ToolCall, ToolSpec } from '../model.ts';
 import { startAgentProcess, type AgentProcess } from './agent-process.ts';
+import { withoutFileMentions, type Content } from './content.ts';
 import { explainError, explainExit, type AgentName } from './explain.ts';
 import { knownAgent } from './known-agents.ts';
 import { choose, isOurTool } from './permissions.ts';
@@ -52,6 +53,7 @@ export class Conversation {
   #session: { agent: acp.ClientContext; sessionId: string; takesImages: boolean } | undefined;
   #starting: Promise<void> | undefined;
   #turn: Promise<void> | undefined;
+  #hasListedTools = false;
 
   constructor(options: ConversationOptions) {
     this.#options = options;
@@ -63,7 +65,7 @@ export class Conversation {
   }
 
   /** Starts a turn. Its outcome comes as events. */
-  prompt(content: acp.ContentBlock[]): void {
+  prompt(content: Content[]): void {
     this.#turn = this.#takeTurn(content).catch((error: unknown) => this.#fail(error));
   }
 
@@ -110,15 +112,23 @@ export class Conversation {
     const folder = (this.#folder = await mkdtemp(path.join(tmpdir(), 'chaperone-')));
     const { declaration } = (this.#toolServer = await startToolServer({
       folder,
-      tools,
+      tools: () => {
+        this.#hasListedTools = true;
+        return tools();
+      },
       pass: (message) => this.#pass(message),
       call: (call, abandoned) =>
         new Promise((answer) =>
           this.#add({ kind: 'called', waiting: { call, abandoned, answer } }),
         ),
     }));
-    const child = (this.#process = await startAgentProcess(command, restrictions, folder));
-    const connection = this.#connect(child, [folder, declaration.command]);
+    const child = (this.#process = await startAgentProcess(
+      command,
+      restrictions,
+      folder,
+      declaration,
+    ));
+    const connection = this.#connect(child, [folder, process.execPath]);
     void child.exited.then((exit) => {
       this.#fail(explainExit(this.#options, exit));
       connection.close();
@@ -182,14 +192,20 @@ export class Conversation {
     this.#add({ kind: 'active' });
   }
 
-  async #takeTurn(content: acp.ContentBlock[]): Promise<void> {
+  async #takeTurn(content: Content[]): Promise<void> {
     await this.#opening;
     await this.#starting;
     if (!this.#session) return;
     const { agent, sessionId, takesImages } = this.#session;
-    const prompt = content.filter(({ type }) => takesImages || type !== 'image');
+    const prompt = content
+      .filter(({ type }) => takesImages || type !== 'image')
+      .map(withoutFileMentions);
     const { stopReason } = await agent.request('session/prompt', { sessionId, prompt });
     this.#turn = undefined;
+    if (!this.#hasListedTools) {
+      const text = `${this.#options.name} never asked for Chaperone's tools. Check that it takes MCP servers.`;
+      this.#add({ kind: 'notice', text });
+    }
     this.#add({ kind: 'ended-turn', reason: stopReason });
   }
 
@@ -209,6 +225,7 @@ export class Conversation {
     const { sessionUpdate: kind } = update;
     if (kind === 'agent_message_chunk' || kind === 'agent_thought_chunk') {
       const text = update.content.type === 'text' ? update.content.text : '';
+      if (knownAgent(this.#options.command)?.remarks?.test(text)) return;
       return this.#add({ kind: kind === 'agent_message_chunk' ? 'said' : 'thought', text });
     }
     this.#add({ kind: 'active' });

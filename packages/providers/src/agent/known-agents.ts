@@ -1,14 +1,15 @@
+import type { McpServerStdio } from '@agentclientprotocol/sdk';
 import type { InstalledAgent } from '@chaperone/core';
 
 /** What agents call our MCP server. Their names for our tools are built on it. */
 export const SERVER_NAME = 'chaperone';
 
-/** Turns an agent's own tools off. */
+/** What turns an agent's own tools off, and ours on. */
 export interface Restrictions {
   args?: string[];
   env?: Record<string, string>;
   /** Written beside its empty working folder, by name. */
-  files?: Record<string, string>;
+  files?: (server: McpServerStdio) => Record<string, string>;
   /** The `_meta` of `session/new`. */
   meta?: Record<string, unknown>;
 }
@@ -19,15 +20,25 @@ interface KnownAgent {
   npmPackage: string;
   signIn: string;
   restrictions: Restrictions;
+  /** Its own remarks on those restrictions, which it sends as if the model had said them. */
+  remarks?: RegExp;
 }
 
 // A tool call lasts as long as the person takes over its approval.
 const TOOL_CALL_MS = 3_600_000;
 
+// Gemini first checks a call under another spelling of its server's name, and looks again only if the
+// answer is to ask. Hence the rule in the middle.
 const GEMINI_POLICY = `
 [[rule]]
 toolName = "*"
 decision = "deny"
+priority = 997
+
+[[rule]]
+toolName = "*"
+mcpName = "*"
+decision = "ask_user"
 priority = 998
 
 [[rule]]
@@ -49,8 +60,15 @@ const KNOWN_AGENTS: KnownAgent[] = [
         `--allow-tool=${SERVER_NAME}`,
         '--disable-builtin-mcps',
         '--no-custom-instructions',
+        // It ignores a stdio server in `session/new`.
+        '--additional-mcp-config=@../mcp.json',
       ],
+      files: ({ command, args }) => {
+        const server = { type: 'local', command, args, tools: ['*'], timeout: TOOL_CALL_MS };
+        return { 'mcp.json': JSON.stringify({ mcpServers: { [SERVER_NAME]: server } }) };
+      },
     },
+    remarks: /^Info: (Disabled tools|Unknown tool name)/,
   },
   {
     name: 'Gemini CLI',
@@ -65,7 +83,7 @@ const KNOWN_AGENTS: KnownAgent[] = [
       ],
       // It starts no MCP server in a folder that is not trusted. This one is ours, and empty.
       env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-      files: { 'policy.toml': GEMINI_POLICY },
+      files: () => ({ 'policy.toml': GEMINI_POLICY }),
     },
   },
   {
@@ -97,7 +115,13 @@ const KNOWN_AGENTS: KnownAgent[] = [
         INITIAL_AGENT_MODE: 'read-only',
         CODEX_CONFIG: JSON.stringify({
           web_search: 'disabled',
-          features: { shell_tool: false, view_image: false, multi_agent: false, apps: false },
+          features: {
+            shell_tool: false,
+            view_image: false,
+            multi_agent: false,
+            apps: false,
+            goals: false,
+          },
         }),
       },
     },

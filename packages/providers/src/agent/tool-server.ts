@@ -72,10 +72,28 @@ async function serve(socket: Socket, options: ToolServerOptions): Promise<void> 
   await pipeline(outgoing, gated, socket).finally(() => server.close());
 }
 
+/** In the app, Node is Electron under a variable. The command sets that itself, as agents filter `env`. */
+async function relayCommand(
+  folder: string,
+  address: string,
+): Promise<Pick<McpServerStdio, 'command' | 'args'>> {
+  const { execPath, platform, versions } = process;
+  const relay = path.join(folder, 'relay.cjs');
+  await writeFile(relay, RELAY);
+  if (!versions.electron) return { command: execPath, args: [relay, address] };
+  const asNode = 'ELECTRON_RUN_AS_NODE=1';
+  if (platform !== 'win32')
+    return { command: '/usr/bin/env', args: [asNode, execPath, relay, address] };
+  const batch = path.join(folder, 'relay.cmd');
+  await writeFile(
+    batch,
+    `@chcp 65001 >nul\r\n@set ${asNode}\r\n@"${execPath}" "${relay}" "${address}"\r\n`,
+  );
+  return { command: 'cmd.exe', args: ['/d', '/c', batch] };
+}
+
 /** An MCP server for one conversation. The agent reaches it on stdio, through a relay. */
 export async function startToolServer(options: ToolServerOptions): Promise<ToolServer> {
-  const relay = path.join(options.folder, 'relay.cjs');
-  await writeFile(relay, RELAY);
   const address =
     process.platform === 'win32'
       ? `\\\\.\\pipe\\chaperone-${randomUUID()}`
@@ -88,12 +106,7 @@ export async function startToolServer(options: ToolServerOptions): Promise<ToolS
   });
   await once(listener.listen(address), 'listening');
   return {
-    declaration: {
-      name: SERVER_NAME,
-      command: process.execPath,
-      args: [relay, address],
-      env: process.versions.electron ? [{ name: 'ELECTRON_RUN_AS_NODE', value: '1' }] : [],
-    },
+    declaration: { name: SERVER_NAME, env: [], ...(await relayCommand(options.folder, address)) },
     close() {
       listener.close();
       for (const socket of sockets) socket.destroy();
