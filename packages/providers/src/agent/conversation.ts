@@ -200,7 +200,8 @@ export class Conversation {
     const prompt = content
       .filter(({ type }) => takesImages || type !== 'image')
       .map(withoutFileMentions);
-    const { stopReason } = await agent.request('session/prompt', { sessionId, prompt });
+    const request: acp.PromptRequest = { sessionId, prompt };
+    const { stopReason } = await agent.request('session/prompt', request);
     this.#turn = undefined;
     if (!this.#hasListedTools) {
       const text = `${this.#options.name} never asked for Chaperone's tools. Check that it takes MCP servers.`;
