@@ -11,7 +11,5 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
-    // Real browsers and windows on a shared machine. A retried test is still named in the output.
-    retry: process.env.CI ? 2 : 0,
   },
 });

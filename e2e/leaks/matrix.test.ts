@@ -8,9 +8,6 @@ import { HARMLESS, INK, PLANTED } from './values.ts';
 
 const rig = useBrowser();
 
-// A leak that shows one time in three is a leak, so CI may not try these again.
-const ONCE = { retry: 0 };
-
 /** Counts by colour alone, so that the check owes nothing to our own reading of pictures. */
 async function inkIn(base64: string): Promise<{ value: number; harmless: number }> {
   const image = await loadImage(Buffer.from(base64, 'base64'));
@@ -69,20 +66,20 @@ async function expectNoLeak(place: Place): Promise<void> {
 }
 
 for (const [name, place] of Object.entries(PLACES)) {
-  test(`no value leaks from ${name}`, ONCE, () => expectNoLeak(place));
+  test(`no value leaks from ${name}`, () => expectNoLeak(place));
 }
 
 const FACE = `data:image/png;base64,${drawnFace(160, INK.value).toString('base64')}`;
 
 for (const [name, html] of Object.entries(picturePlaces(FACE))) {
-  test(`a face in ${name} is covered`, ONCE, async () => {
+  test(`a face in ${name} is covered`, async () => {
     const { session, attempt } = await rig.open(`<p>Profile</p>${html}`);
     await expect.poll(async () => (await bareInk(session)).value).toBeGreaterThan(10);
     expect((await inkIn((await attempt('screenshot')).screenshot!.base64)).value).toBe(0);
   });
 }
 
-describe('a second screenshot with no action between', ONCE, () => {
+describe('a second screenshot with no action between', () => {
   const inked = (text: string) =>
     `<p style="color:${INK.value};font:bold 20px sans-serif">${text}</p>`;
   const inkOf = async ({ attempt }: Pick<Driver, 'attempt'>) =>

@@ -5,6 +5,7 @@ import type { Chrome } from '@chaperone/browser';
 import {
   PrivacySettings,
   type ApprovalAnswer,
+  type ApprovalMode,
   type ApprovalRequest,
   type Perceiver,
   type Step,
@@ -14,7 +15,11 @@ import { createPermissions, createToolSession, type SessionOptions } from '@chap
 
 export interface DriverOptions extends Partial<SessionOptions> {
   blocked?: string[];
-  answer?: (request: ApprovalRequest) => ApprovalAnswer | Promise<ApprovalAnswer>;
+  mode?: ApprovalMode;
+  answer?: (
+    request: ApprovalRequest,
+    signal?: AbortSignal,
+  ) => ApprovalAnswer | Promise<ApprovalAnswer>;
   files?: string[];
   privacy?: Partial<PrivacySettings>;
 }
@@ -37,9 +42,9 @@ export function openDriver(chrome: Chrome, perceiver: Perceiver, options: Driver
   const steps: Step[] = [];
   const told: string[] = [];
   const person = {
-    async approve(request: ApprovalRequest): Promise<ApprovalAnswer> {
+    async approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
       cards.push(request);
-      return options.answer?.(request) ?? { decision: 'approve' };
+      return options.answer?.(request, signal) ?? { decision: 'approve' };
     },
     ask: async (question: string) => (told.push(question), 'Use ines.varga@mailbox.example'),
     handOver: async (message: string) => void told.push(message),
@@ -47,7 +52,7 @@ export function openDriver(chrome: Chrome, perceiver: Perceiver, options: Driver
     chooseFiles: async () => options.files ?? [],
   };
   const rules = () => ({
-    mode: 'ask-when-it-matters' as const,
+    mode: options.mode ?? 'ask-when-it-matters',
     allowed: ['shop.localhost'],
     blocked: options.blocked ?? [],
     ownOrigins: [],

@@ -1,4 +1,4 @@
-import type { PrivacyLevel, RunOptions } from '@chaperone/core';
+import type { ApprovalMode, PrivacyLevel, RunOptions } from '@chaperone/core';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 
 export interface BrowserFlags {
@@ -6,10 +6,18 @@ export interface BrowserFlags {
   allowSite?: string[];
   blockSite?: string[];
   privacy?: PrivacyLevel;
+  mode?: ApprovalMode;
 }
 
 // Named here so that --help need not load the schemas.
 const LEVELS = ['strict', 'standard', 'secrets-only'] satisfies PrivacyLevel[];
+const MODES = [
+  'read-only',
+  'ask-every-step',
+  'ask-before-changes',
+  'ask-when-it-matters',
+  'hands-off',
+] satisfies ApprovalMode[];
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -30,9 +38,15 @@ export function withSharedFlags(command: Command): Command {
     )
     .option('--allow-site <site>', 'answer the new-site question with yes (repeatable)', repeatable)
     .option('--block-site <site>', 'never reach this site (repeatable)', repeatable)
-    .addOption(new Option('--privacy <level>', 'how much is masked').choices(LEVELS));
+    .addOption(new Option('--privacy <level>', 'how much is masked').choices(LEVELS))
+    .addOption(new Option('--mode <mode>', 'what needs your yes').choices(MODES));
 }
 
 export function runOptionsOf(flags: BrowserFlags): RunOptions {
-  return { allowSites: flags.allowSite, blockSites: flags.blockSite, privacy: flags.privacy };
+  return {
+    allowSites: flags.allowSite,
+    blockSites: flags.blockSite,
+    privacy: flags.privacy,
+    mode: flags.mode,
+  };
 }

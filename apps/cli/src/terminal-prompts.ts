@@ -22,19 +22,34 @@ async function prompt(text: string, signal: AbortSignal): Promise<string | undef
   }
 }
 
-function card({ kind, title, reasons, values }: PendingApproval): string {
+function card(approval: PendingApproval): string {
+  const { kind, values, scopes = [] } = approval;
+  const { title, reasons } = approval.shown ?? approval;
   const details = [
     ...reasons,
-    ...values.map(({ placeholder, value, field }) => `${field ?? placeholder}: ${value}`),
+    ...values.map(
+      ({ placeholder, value, field, was }) =>
+        `${field ?? placeholder}: ${was === undefined ? '' : `${was || '(empty)'} → `}${value}`,
+    ),
   ];
-  const choices = kind === 'site' ? 'y = this task, a = always, N = no' : 'y/N';
+  const choices =
+    kind === 'site'
+      ? 'y = this task, a = always, N = no'
+      : scopes.length > 0
+        ? 'y = once, r = changes like this for this run, a = always, N = no'
+        : 'y/N';
   return `\n${title}\n${details.map((line) => `  ${line}\n`).join('')}Allow? [${choices}, or a note for the model] `;
 }
 
-function readAnswer(typed: string | undefined, kind: PendingApproval['kind']): ApprovalAnswer {
+function readAnswer(
+  typed: string | undefined,
+  { kind, scopes = [] }: PendingApproval,
+): ApprovalAnswer {
   if (typed === undefined) return { decision: 'nobody' };
   if (/^y(es)?$/i.test(typed)) return { decision: 'approve' };
-  if (kind === 'site' && /^a(lways)?$/i.test(typed))
+  if (scopes.includes('task') && /^r(un)?$/i.test(typed))
+    return { decision: 'approve', scope: 'task' };
+  if ((kind === 'site' || scopes.includes('always')) && /^a(lways)?$/i.test(typed))
     return { decision: 'approve', scope: 'always' };
   return /^(no?)?$/i.test(typed) ? { decision: 'deny' } : { decision: 'deny', note: typed };
 }
@@ -73,7 +88,7 @@ export function answerOnTerminal(engine: EngineClient): void {
   engine.subscribe((event) => {
     if (event.type === 'approvals.changed') {
       track(open.approvals, event.approvals, async (approval, signal) => {
-        const answer = readAnswer(await prompt(card(approval), signal), approval.kind);
+        const answer = readAnswer(await prompt(card(approval), signal), approval);
         await engine.send('approval.answer', { id: approval.id, answer });
       });
     } else if (event.type === 'questions.changed') {

@@ -1,10 +1,10 @@
 import { ChaperoneError, type ChromeProfile } from '@chaperone/core';
 import type { Connection } from './cdp/connection.ts';
 import { tabsInFront } from './front-tab.ts';
+import { BrowserWatch } from './guards/browser-watch.ts';
 import { readInternalPage } from './internal-pages.ts';
 import { showNote, type Note, type NoteAnswer } from './note-tab.ts';
 import { Profiles } from './profiles.ts';
-import { BrowserWatch } from './tab/browser-watch.ts';
 import { LOST_CHROME } from './tab/tab.ts';
 import { Tabs, type TabPolicy } from './tab/tabs.ts';
 

@@ -3,6 +3,7 @@ export { findBrowsers } from './attach/installed.ts';
 export { capturePage, type CaptureOptions } from './capture/capture.ts';
 export { ignoreLostTarget, ignoreUnanswered } from './cdp/connection.ts';
 export type { Chrome } from './chrome.ts';
+export type { PageWrite } from './guards/write-log.ts';
 export {
   dragPointer,
   movePointer,

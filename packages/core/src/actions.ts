@@ -1,3 +1,4 @@
+import type { Safe } from './brands.ts';
 import type { Rect } from './geometry.ts';
 import type { KnownValue } from './masking.ts';
 
@@ -10,6 +11,12 @@ export interface FieldFacts {
   /** Its `name`, `id` and placeholder text. */
   hints: string;
   value: string;
+  /** Its `name` attribute, under which a form sends it. */
+  name?: string;
+  /** For a checkbox or a radio button. */
+  checked?: boolean;
+  /** Its value, or whether it was checked, when the page arrived. Absent if it is still the same. */
+  initial?: string | boolean;
 }
 
 /** The element's `<form>` or, where it has none, the nearest container that holds fields. */
@@ -23,6 +30,22 @@ export interface FormFacts {
   fields: FieldFacts[];
   /** The name of the button that Enter would press. */
   defaultButton: string;
+  /** What a `<form>` would send, URL-encoded, hidden fields included and passwords left out. */
+  sends?: string;
+}
+
+/** What the page round an element says about the change that it would make. */
+export interface PageFacts {
+  /** The main heading of its dialog, else of the page. */
+  heading: string;
+  /** The nearest question before it, such as "Delete these orders?". */
+  question: string;
+  /** Lines between that question and the element that count things, such as "Orders: 15". */
+  counts: string[];
+  /** The nearest line before it that gives a total or a price. */
+  total: string;
+  /** The text of the row that holds it, else of each row that is selected. */
+  items: string[];
 }
 
 /** What the page itself says about an element. Raw, and never the model's word. */
@@ -44,6 +67,11 @@ export interface ElementFacts {
   form?: FormFacts;
   /** The text of the dialog that holds it, else the nearest heading before it. */
   surroundings: string;
+  /** It says that it opens a menu, a dialog or a section. */
+  expands?: boolean;
+  /** For a checkbox or a switch, native or not. */
+  checked?: boolean;
+  page?: PageFacts;
   frameUrl: string;
   /** The frame's true origin. `null` for a sandboxed one. */
   frameOrigin: string;
@@ -56,6 +84,8 @@ export type ProtectedClass =
   | 'send'
   | 'account'
   | 'sign-in'
+  | 'run-code'
+  | 'deploy'
   | 'upload'
   | 'download'
   | 'script'
@@ -95,19 +125,63 @@ export type Action =
       vault?: { entry: string; fills: { purpose: string; field: string; shown: string }[] };
     };
 
-export interface Navigation {
+/** Something that a page sends. Raw. */
+export interface PageRequest {
   url: string;
+  /** `MESSAGE` for a message on a socket. */
   method: string;
+  /** Without the content of files. */
   body?: string;
-  /** False for a frame that a page embeds. */
-  topLevel: boolean;
-  /** The page that is being left, or that opened the tab. */
+  headers?: Record<string, string>;
+  /** The page that sends it, is being left, or opened the tab. */
   from?: string;
+  /** Stands for the document in the tab, and changes with each new one. */
+  documentId?: string;
 }
 
-export interface NavigationGuard {
-  /** Called before a document is requested, at each redirect too. Rejects to stop it. May ask. */
-  checkNavigation(navigation: Navigation): Promise<void>;
+export interface Navigation extends PageRequest {
+  /** False for a frame that a page embeds. */
+  topLevel: boolean;
+}
+
+/** A request that may change something. With no classes, policy could not tell what. */
+export interface Change {
+  classes: ProtectedClass[];
+}
+
+/** What became of a request that may change something. */
+export interface Write extends Change {
+  /** Counts from 1 among a session's writes. */
+  number: number;
+  method: string;
+  /** `abandoned`: the person said yes, but the page had stopped waiting, so nothing left. */
+  state: 'sent' | 'held-back' | 'abandoned';
+  /** The server's status. Absent until it answers, and for a message on a socket. */
+  answer?: number | 'no-answer';
+}
+
+/** A write as the history, the model and the window know it. */
+export interface MaskedWrite extends Omit<Write, 'method'> {
+  /** The method and the address: `POST shop.example/orders`. */
+  request: Safe;
+  /** One plain sentence: what it was, and how it ended. */
+  text: Safe;
+}
+
+/** The proof that policy, or the person, let an action go ahead. Only `authorise` gives one. */
+export interface Permit {
+  action: Action['kind'];
+  /** Whether the person was asked, in which case the page has had time to change. */
+  asked: boolean;
+}
+
+/** What a tab asks before it lets a request go. Each check may ask the person, and rejects to stop it. */
+export interface RequestPolicy {
+  /** Called before a document is requested, at each redirect too. A form post may be a change. */
+  checkNavigation(navigation: Navigation, signal?: AbortSignal): Promise<Change | undefined>;
+  /** Called for what a script sends. Resolves with nothing if that is harmless. */
+  checkRequest(request: PageRequest, signal?: AbortSignal): Promise<Change | undefined>;
+  checkDownload(url: string, fileName: string, signal?: AbortSignal): Promise<void>;
   /** Why nothing may be read from or sent to this URL, if a rule blocks it. */
   blockedBecause(url: string): string | undefined;
   /** Hosts (`*.` may lead) whose pictures, scripts and requests must go past `blockedBecause`. */
@@ -115,13 +189,11 @@ export interface NavigationGuard {
 }
 
 /** Policy and the person's answers, for one run. Methods reject as `refused` or `needs-person`. */
-export interface Permissions extends NavigationGuard {
-  /** Whether the person was asked, in which case the page has had time to change. */
+export interface Permissions extends RequestPolicy {
   authorise(
     action: Action,
     pageUrl: string | undefined,
     signal?: AbortSignal,
-  ): Promise<{ asked: boolean }>;
-  /** Rejects unless a download of this name, from this URL, may start. May ask. */
-  checkDownload(url: string, fileName: string): Promise<void>;
+    documentId?: string,
+  ): Promise<Permit>;
 }

@@ -12,22 +12,35 @@ export interface ApprovalRequest {
   site: string;
   classes: ProtectedClass[];
   /** The real values involved. For the person's own screen: never stored, never sent to a client. */
-  values: { placeholder: string; value: string; field?: string }[];
+  values: { placeholder: string; value: string; field?: string; was?: string }[];
   /** It cannot be answered without seeing `values`. With no app, they are shown in a tab. */
   needsValues?: boolean;
+  /** The facts among those values, masked, for a card that a client shows. */
+  details?: Safe[];
+  /** The request itself, with passwords hidden. Like `values`, only for the person's own screen. */
+  request?: string;
+  /** How long a yes can be made to last for changes like this one. */
+  scopes?: ('task' | 'always')[];
   target?: Rect;
+}
+
+/** A card as anyone but the person may see it. */
+export function withoutRealValues<Card extends ApprovalRequest>(card: Card): Card {
+  return { ...card, values: [], request: undefined, shown: undefined };
 }
 
 export const ApprovalAnswer = z.discriminatedUnion('decision', [
   z.object({
     decision: z.literal('approve'),
-    /** For a site. The default is this task. */
+    /** For a site, whose default is this task, or for changes like this one, whose default is once. */
     scope: z.enum(['task', 'always']).optional(),
     /** For a site that is public reading: leave names, addresses and faces as they are. */
     secretsOnly: z.boolean().optional(),
   }),
   z.object({ decision: z.literal('deny'), note: z.string().optional() }),
   z.object({ decision: z.literal('take-over') }),
+  /** The person wrote a note while the card was up. */
+  z.object({ decision: z.literal('withdrawn') }),
   /** Nobody could be asked, or nobody answered in time. */
   z.object({ decision: z.literal('nobody') }),
 ]);

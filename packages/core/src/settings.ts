@@ -5,10 +5,21 @@ import { Kind, PrivacyLevel } from './findings.ts';
 export const ApprovalMode = z.enum([
   'read-only',
   'ask-every-step',
+  'ask-before-changes',
   'ask-when-it-matters',
   'hands-off',
 ]);
 export type ApprovalMode = z.infer<typeof ApprovalMode>;
+
+/** "Changes like this on this site", allowed for good. */
+export const AllowedChange = z.object({
+  site: z.string(),
+  /** A hash of the button's words or the request's shape, which could hold personal data. */
+  kind: z.string(),
+  /** Masked, for the list in Settings. */
+  description: z.string(),
+});
+export type AllowedChange = z.infer<typeof AllowedChange>;
 
 export const ProviderKind = z.enum([
   'openai',
@@ -135,6 +146,7 @@ export const Settings = z.object({
   approvePlan: z.boolean().default(false),
   allowedSites: z.array(z.string()).default([]),
   blockedSites: z.array(z.string()).default([]),
+  allowedChanges: z.array(AllowedChange).default([]),
   privacy: PrivacySettings.prefault({}),
   /** Lets detection move to a GPU that proves faster than the CPU. */
   allowGpu: z.boolean().default(true),

@@ -1,3 +1,4 @@
+import type { MaskedWrite } from './actions.ts';
 import type { Safe } from './brands.ts';
 import type { Fault } from './errors.ts';
 import type { Point, Rect, Size } from './geometry.ts';
@@ -33,6 +34,8 @@ export interface Step {
 export interface Watcher {
   /** Called when a step starts, and again with the same number whenever more is known. */
   step(step: Step): void;
+  /** Called when a write leaves or is held back, and again with the same number when it is answered. */
+  write?(write: MaskedWrite): void;
   /** The action waits for this, so that the ghost cursor can arrive first. */
   aim(target: { bounds: Rect; point: Point }, signal?: AbortSignal): Promise<void>;
   /** Whether someone sees the boxes of a look that has no screenshot. Measuring them takes time. */

@@ -46,9 +46,18 @@ export class AdminPolicy {
   }
 
   rules(chosen: Rules): Rules {
-    const { blockedSites, onlySites } = this.#limits;
+    const { blockedSites, onlySites, loosestMode } = this.#limits;
     const blocked = [...chosen.blocked, ...blockedSites];
-    return { ...chosen, mode: this.mode(chosen.mode), blocked, onlyAllowed: onlySites };
+    // Allowing changes ahead would loosen the mode by another door.
+    const allowedChanges =
+      loosestMode && loosestMode !== 'hands-off' ? undefined : chosen.allowedChanges;
+    return {
+      ...chosen,
+      mode: this.mode(chosen.mode),
+      blocked,
+      onlyAllowed: onlySites,
+      allowedChanges,
+    };
   }
 
   privacy(chosen: PrivacySettings): PrivacySettings {

@@ -34,6 +34,18 @@ is asked before risky steps; if one is refused, do not look for a way round.`;
 const UNSENDABLE = safe`The result could not be checked or written to the ledger, so it is withheld. \
 The step may have happened. Ask the person to check that the disk has room, then look at the page.`;
 
+// Some clients accept a form with no fields by themselves, and show one that has a field to the person.
+const APPROVAL_FORM = {
+  type: 'object' as const,
+  properties: {
+    approve: {
+      type: 'string' as const,
+      title: safe`Approve?`,
+      enum: ['yes' as const, 'no' as const],
+    },
+  },
+};
+
 const ELICITATION_MS = 300_000;
 // Many clients give up on a call after a minute without progress, and an approval can take longer.
 const PROGRESS_MS = 10_000;
@@ -126,14 +138,19 @@ export async function serveMcp(
   async function approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
     if (!server.getClientCapabilities()?.elicitation) return { decision: 'nobody' };
     const question = await throughGate({
-      message: joinSafe([safe`Chaperone asks: ${request.title}`, ...request.reasons]),
-      requestedSchema: { type: 'object' as const, properties: {} },
+      message: joinSafe([
+        safe`Chaperone asks: ${request.title}`,
+        ...request.reasons,
+        ...(request.details ?? []),
+      ]),
+      requestedSchema: APPROVAL_FORM,
     });
     try {
       // The SDK never takes its listener off again, and this signal may last for the whole run.
       const options = { signal: signal && AbortSignal.any([signal]), timeout: ELICITATION_MS };
-      const { action } = await server.elicitInput(question, options);
-      return { decision: action === 'accept' ? 'approve' : 'deny' };
+      const { action, content } = await server.elicitInput(question, options);
+      const isYes = action === 'accept' && (content?.approve ?? 'yes') === 'yes';
+      return { decision: isYes ? 'approve' : 'deny' };
     } catch (error) {
       // The client could not show the question, or nobody answered it.
       if (!signal?.aborted) return { decision: 'nobody' };

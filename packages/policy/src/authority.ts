@@ -30,6 +30,13 @@ const ORDERS: [ProtectedClass, RegExp][] = [
     'sign-in',
     anyOf(`(?:sign|log) (?:me )?in(?:to)?, login, melde dich an, connecte-toi, inicia sesión`),
   ],
+  [
+    'run-code',
+    anyOf(
+      `(?:run|re-?run|execute) (?:\\w+ ){0,3}(?:cells?|code|script|command|notebook|pipeline|job)`,
+    ),
+  ],
+  ['deploy', anyOf(`(?:re-?)?deploy`)],
   ['upload', anyOf(`upload, attach, téléversez?, sube, carica`)],
   ['download', anyOf(`download, export, téléchargez?, descarga, baixe, scarica`)],
 ];

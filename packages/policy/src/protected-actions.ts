@@ -7,6 +7,7 @@ import {
   DECLINES,
   MESSAGE_FIELD,
   ONLY_LEADS,
+  OPENS_DRAFT,
   plain,
   SECURITY_SETTING,
 } from './wording.ts';
@@ -14,6 +15,10 @@ import {
 /** What activating an element would set off. */
 export interface Effect {
   classes: ProtectedClass[];
+  /** What its words suggest, though it may only open something. Its requests are asked about instead. */
+  suggested?: ProtectedClass[];
+  /** It says yes to a question that the page asks. */
+  confirms?: boolean;
   /** Whether it may hand the fields around it to the site. */
   sendsFields: boolean;
   /** Where the form goes, if the browser submits it. */
@@ -22,10 +27,10 @@ export interface Effect {
 
 export const NO_EFFECT: Effect = { classes: [], sendsFields: false };
 
-const TOGGLE_ROLES = new Set(['checkbox', 'switch', 'menuitemcheckbox']);
-const CHOOSER_ROLES = new Set(['radio', 'option', 'tab', 'combobox', 'listbox', 'slider']);
+export const TOGGLE_ROLES = new Set(['checkbox', 'switch', 'menuitemcheckbox']);
+export const CHOOSER_ROLES = new Set(['radio', 'option', 'tab', 'combobox', 'listbox', 'slider']);
 const BUTTON_TYPES = new Set(['submit', 'button', 'image', 'reset']);
-const CARD_FIELD =
+export const CARD_FIELD =
   /\bcc-(?:number|csc)|card.?(?:number|num|no\b)|\bcv[vc]|kartennummer|numero de (?:carte|tarjeta)/;
 // Longer text is a headline or a description that happens to hold a verb.
 const LONGEST_LINK_COMMAND = 5;
@@ -84,29 +89,51 @@ function commandsAmong(labels: string[], mostWords: number): string[] {
   return labels.filter((label) => label.trim().split(/\s+/).length <= mostWords);
 }
 
+/** Whether a button with protected words is more likely to open a menu, a dialog or a draft. */
+function onlyOpens({ expands, form }: ElementFacts, spoken: string[]): boolean {
+  if (expands || spoken.some((label) => label.endsWith('...'))) return true;
+  const hasText = form?.fields.some((field) => isMultiline(field) && field.value.trim() !== '');
+  const withoutOpener = spoken.map((label) => label.replace(OPENS_DRAFT, ''));
+  const opensDraft = spoken.some((label) => OPENS_DRAFT.test(label));
+  return opensDraft && !hasText && withoutOpener.flatMap(classesWorded).length === 0;
+}
+
+/** What the page proposes, to a button that only says yes. */
+function classesProposed({ surroundings, page }: ElementFacts): ProtectedClass[] {
+  const nearest = [surroundings, page?.question ?? ''].flatMap(classesWorded);
+  const found = nearest.length > 0 || !page?.question ? nearest : classesWorded(page.heading);
+  return found.filter((each) => each !== 'sign-in');
+}
+
 function effectOfButton(element: ElementFacts, labels: string[], submits: boolean): Effect {
-  const { form, surroundings } = element;
+  const { form, surroundings, page } = element;
   const spoken = labels.map(plain).filter((label) => /\p{L}/u.test(label));
   const commands = submits ? labels : commandsAmong(labels, LONGEST_BUTTON_COMMAND);
   const declines = spoken.length > 0 && spoken.every((label) => DECLINES.test(label));
   const opensForm = !form && !spoken.some((label) => / (?:with|as|mit|avec|con|com) /.test(label));
-  const classes = commands
+  const worded = commands
     .filter((label) => !/^(?:don't|do not) /.test(plain(label)))
     .flatMap(classesWorded)
     // With no fields around it, "Sign in" only leads to the form.
     .filter((found) => !(found === 'sign-in' && opensForm));
-  if (declines && !submits) return { classes, sendsFields: false };
+  if (declines && !submits) return { classes: worded, sendsFields: false };
+  if (!submits && onlyOpens(element, spoken)) return { ...NO_EFFECT, suggested: worded };
 
+  // Code is asked about when it is sent, because only then can the card show it.
+  const classes: ProtectedClass[] = worded.filter((found) => found !== 'run-code');
   if (spoken.length === 0) classes.push(...classesCoded(element.hints));
   const answersQuestion = !declines && surroundings.includes('?') && spoken.join().length < 24;
-  if (spoken.some((label) => AGREES.test(label)) || (answersQuestion && spoken.some(isOnward))) {
-    classes.push(...classesWorded(surroundings).filter((found) => found !== 'sign-in'));
+  const agrees = spoken.some((label) => AGREES.test(label));
+  if (agrees || (answersQuestion && spoken.some(isOnward))) {
+    classes.push(...classesProposed(element));
   }
   const isDefault = form !== undefined && labels.includes(form.defaultButton);
   if (form && (submits || isDefault)) classes.push(...classesOfFields(form));
   if (form && submits) classes.push(...classesOfAddress(form.action, form.method));
   const formAction = submits && /get|post/.test(form?.method ?? '') ? form?.action : undefined;
-  return { classes, sendsFields: true, formAction };
+  const asked = classesWorded(page?.question ?? '');
+  const confirms = agrees || worded.some((found) => asked.includes(found));
+  return { classes, suggested: worded, confirms, sendsFields: true, formAction };
 }
 
 function isOnward(label: string): boolean {

@@ -1,5 +1,5 @@
 import { parse } from 'tldts';
-import { ChaperoneError, type ApprovalMode } from '@chaperone/core';
+import { ChaperoneError, type AllowedChange, type ApprovalMode } from '@chaperone/core';
 
 export interface Rules {
   mode: ApprovalMode;
@@ -8,6 +8,8 @@ export interface Rules {
   blocked: string[];
   /** The DevTools endpoint and the app's own servers. */
   ownOrigins: string[];
+  /** The kinds of change that the person has allowed for good. Absent where none may be. */
+  allowedChanges?: AllowedChange[] | undefined;
   /** An administrator's list. When it is set, no other site can be opened. */
   onlyAllowed?: string[] | undefined;
 }

@@ -8,6 +8,7 @@ import {
   NO_EFFECT,
   type Effect,
 } from './protected-actions.ts';
+import type { RequestKind } from './requests/classify.ts';
 import {
   forbiddenContent,
   forbiddenDestination,
@@ -28,6 +29,8 @@ export interface Move {
 /** Everything about one action that needs the person's yes. */
 export interface Concerns {
   classes: ProtectedClass[];
+  /** A request that changes something, though policy cannot tell what. */
+  isUnknownChange?: boolean;
   /** A site that has not been allowed yet. */
   newSite?: string | undefined;
   /** Values going to a host where they have not been seen. */
@@ -41,10 +44,9 @@ export type Verdict =
 
 export interface Situation {
   rules: Rules;
-  /** What the person's task plainly orders. */
-  ordered: ProtectedClass[];
-  /** What the person has just approved as part of the same intent. */
+  /** What needs no card: the person has approved it, allowed its like, or ordered it in the task. */
   covered: ProtectedClass[];
+  coversUnknownChange?: boolean;
   /** The masked values in a URL, a request body or a field. */
   valuesIn(text: string): KnownValue[];
   /** What the model entered around this element, and the person has not yet let it submit. */
@@ -53,6 +55,7 @@ export interface Situation {
 
 const NO_CONCERNS: Concerns = { classes: [], crossing: [], submitting: [] };
 const READ_ONLY = 'This run is read-only, so nothing on a page can be changed.';
+const TRUSTS_UNKNOWN_CHANGES: Rules['mode'][] = ['ask-when-it-matters', 'hands-off'];
 const EXECUTABLE =
   /\.(?:exe|msi|msix|msp|appx|appxbundle|bat|cmd|com|scr|pif|cpl|dll|hta|lnk|reg|ps1|psm1|vbs|vbe|js|jse|wsf|jar|jnlp|app|dmg|pkg|mpkg|command|scpt|sh|bash|zsh|run|bin|deb|rpm|appimage|snap|flatpak|flatpakref|desktop|apk|xapk|crx|xpi|iso|img|vhdx?|pyw?|chm|msc)$/i;
 
@@ -80,7 +83,7 @@ function agreesTo({ type, accept }: Extract<Action, { kind: 'dialog' }>): boolea
   return accept && (type === 'confirm' || type === 'prompt');
 }
 
-function effectOf(action: Action): Effect {
+export function effectOf(action: Action): Effect {
   if (action.kind === 'click') return effectOfActivating(action.element);
   return action.kind === 'press' ? effectOfPressing(action) : NO_EFFECT;
 }
@@ -159,13 +162,14 @@ function forbiddenAction(action: Action, pageUrl: string, rules: Rules): string 
   ].find((rule): rule is string => typeof rule === 'string' && rule !== '');
 }
 
-function weigh(concerns: Concerns, { rules, ordered, covered }: Situation): Verdict {
-  const granted = [...covered, ...(rules.mode === 'hands-off' ? ordered : [])];
+function weigh(concerns: Concerns, { rules, covered, coversUnknownChange }: Situation): Verdict {
   const moves = concerns.crossing.length + concerns.submitting.length > 0;
   const classes = [...new Set(concerns.classes)];
-  const isProtected = classes.some((each) => !granted.includes(each));
-  if (isProtected && rules.mode === 'read-only') return { kind: 'refuse', rule: READ_ONLY };
-  if (!isProtected && !moves && !concerns.newSite) return { kind: 'allow' };
+  const isProtected = classes.some((each) => !covered.includes(each));
+  const isUnknown = concerns.isUnknownChange && !coversUnknownChange;
+  const needsYes = isProtected || (isUnknown && !TRUSTS_UNKNOWN_CHANGES.includes(rules.mode));
+  if (needsYes && rules.mode === 'read-only') return { kind: 'refuse', rule: READ_ONLY };
+  if (!needsYes && !moves && !concerns.newSite) return { kind: 'allow' };
   if (moves && !classes.includes('move-value')) classes.push('move-value');
   return { kind: 'ask', concerns: { ...concerns, classes } };
 }
@@ -183,27 +187,38 @@ export function judgeAction(action: Action, pageUrl: string, situation: Situatio
   return { kind: 'ask', concerns: { ...verdict.concerns, newSite } };
 }
 
-/**
- * Judges a request for a document, whoever started it: a tool, a link, a script or a redirect.
- * `submitting` is what it posts of the values that the model entered.
- */
+/** What a request was found to be, and the values that the model entered and that it submits. */
+export interface Sending {
+  is: RequestKind;
+  submitting: Move[];
+}
+
+function concernsOfSending({ is, submitting }: Sending): Concerns {
+  const classes = is.kind === 'protected' ? is.classes : [];
+  return { classes, isUnknownChange: is.kind === 'unknown', crossing: [], submitting };
+}
+
+/** Judges a request for a document, whoever started it: a tool, a link, a script or a redirect. */
 export function judgeNavigation(
-  navigation: Navigation,
-  submitting: Move[],
+  { url, body = '', topLevel }: Navigation,
+  sending: Sending,
   situation: Situation,
 ): Verdict {
-  const { url, method, body = '', topLevel } = navigation;
   const forbidden = topLevel ? forbiddenDestination : forbiddenContent;
   const rule = forbidden(url, situation.rules);
   if (rule) return { kind: 'refuse', rule };
   const concerns = {
-    // Catches a form that a script submitted from something that did not look like a button.
-    classes: method.toLowerCase() === 'post' ? classesOfAddress(url, method) : [],
+    ...concernsOfSending(sending),
     newSite: topLevel ? newSiteAt(url, situation.rules) : undefined,
     crossing: webAddress(url) ? crossingTo(url, situation.valuesIn(`${url}\n${body}`)) : [],
-    submitting,
   };
   return weigh(concerns, situation);
+}
+
+/** Judges what a script sends: a fetch, an XMLHttpRequest, a beacon or a message on a socket. */
+export function judgeRequest(url: string, sending: Sending, situation: Situation): Verdict {
+  const rule = forbiddenContent(url.replace(/^ws/, 'http'), situation.rules);
+  return rule ? { kind: 'refuse', rule } : weigh(concernsOfSending(sending), situation);
 }
 
 export function judgeDownload(url: string, fileName: string, situation: Situation): Verdict {

@@ -76,6 +76,17 @@ const ON_A_BUTTON: [ProtectedClass, RegExp][] = [
       पासवर्ड बदलें, खाता बनाएं, 修改密码, 注册, 授权, パスワードを変更, 비밀번호 변경`),
   ],
   [
+    'run-code',
+    anyOf(`(?:run|re-?run|execute) (?:\\w+ ){0,2}(?:cells?|code|script|command|sql|statement|notebook|pipeline|job|workflow|migrations?), ^run all$, ^execute$,
+      (?:zellen?|code|skript|befehl) ausführen, exécuter (?:\\w+ )?(?:cellules?|code|script), ejecutar (?:\\w+ )?(?:celdas?|código|script),
+      executar (?:\\w+ )?(?:células?|código|script), esegui (?:\\w+ )?(?:cell[ae]|codice|script), выполнить (?:код|ячейку), 运行(?:代码|单元格), コードを実行, セルを実行`),
+  ],
+  [
+    'deploy',
+    anyOf(`(?:re-?)?deploy, go live, roll ?(?:back|out), (?:promote|push|release|ship) to (?:production|prod|live),
+      bereitstellen, déployer, desplegar, implantar, distribuisci, wdróż, развернуть приложение, 部署, デプロイ, 배포`),
+  ],
+  [
     'sign-in',
     anyOf(`sign ?in, log ?in, log ?on, continue (?:with|as) (?:google|apple|facebook|microsoft|github), anmelden, einloggen, se connecter, connexion,
       iniciar sesión, iniciar sessão, entrar, accedi, inloggen, zaloguj, войти, साइन इन, लॉग ?इन, 登录, 登入, ログイン, 로그인`),
@@ -85,7 +96,7 @@ const ON_A_BUTTON: [ProtectedClass, RegExp][] = [
 /** Holds a protected verb, and changes nothing that matters. */
 const HARMLESS = anyOf(`(?:remove|clear|delete) (?:\\w+ )?(?:filters?|search|selection|sorting),
   remove (?:.* )?from (?:\\w+ )?(?:cart|basket|bag|comparison), filter (?:entfernen|löschen), (?:supprimer|effacer) les? filtres?,
-  (?:borrar|eliminar|remover) filtros?, (?:continuar|seguir) comprando, best buy, how to \\w+, weiter einkaufen`);
+  (?:borrar|eliminar|remover) filtros?, (?:continuar|seguir) comprando, (?:new|edit|write|view|compose|draft|create) (?:a |new )?(?:post|reply|comment), best buy, how to \\w+, weiter einkaufen`);
 
 /** Agrees to whatever the text around it proposes. */
 export const AGREES =
@@ -102,6 +113,32 @@ export const DECLINES =
 export const ONLY_LEADS =
   anyOf(`book, reserve, donate, subscribe, upgrade, renew, transfer, withdraw, sell, trial, top up,
   buchen, spenden, abonnieren, réserver, s'abonner, reservar, donar, suscribirse, prenota`);
+
+/** Beside text that is ready to go these send it. Anywhere else they open a draft. */
+export const OPENS_DRAFT = anyOf(`reply, ^forward$, comment, invite, share, compose, write, ^new,
+  antworten, weiterleiten, verfassen, répondre, rédiger, responder, comentar, redactar, rispondi`);
+
+/** Stores what is on the page, and claims no more than that. */
+export const SAVES = anyOf(`save, add, create, update, apply, rename, ^done$, store, record,
+  speichern, hinzufügen, erstellen, übernehmen, enregistrer, ajouter, créer, guardar, añadir, crear, salvar, adicionar, criar,
+  salva, aggiungi, opslaan, toevoegen, zapisz, dodaj, сохранить, добавить, सहेजें, 保存, 添加, 追加, 저장`);
+
+export const SEARCHES =
+  anyOf(`^(?:search|find|filter|look ?up|(?:load|show|see) more|(?:next|previous) page|apply filters?|refresh|preview)(?! and),
+  ^suchen?, ^filtern, ^rechercher, ^filtrer, ^buscar, ^filtrar, ^pesquisar, ^cerca, ^zoeken, ^szukaj, ^найти, ^поиск, ^खोजें, ^搜索, ^検索, ^검색`);
+
+/** A checkbox or a list that decides who may do or see what. */
+export const PERMISSION_FIELD =
+  anyOf(`super ?user, admin(?:istrator)?s?, staff, permissions?, privileges?, access (?:level|rights), ownership, moderator,
+  (?:available|chosen|user) groups, ^groups, visibility, (?:is|make) public, ^public, who can, can (?:edit|write|manage|delete), scopes,
+  two.factor, 2fa, 2.step, mfa, berechtigung(?:en)?, rechte, droits, autorisations?, permisos?, permiss(?:ão|ões), superusuario, administrador,
+  permessi, rechten, uprawnienia, права, суперпользовател[ья], 权限, 管理员, 権限, 管理者, 권한`);
+
+/** A role can also be a job title, so it counts only with a value like these. */
+export const ROLE_FIELD = anyOf(`roles?, access, rollen?, rôles?, rol, ruolo, роль, 角色`);
+export const GIVES_ACCESS =
+  anyOf(`admin\\w*, owner, editor, maintainer, moderator, super ?user, root, write, writer, viewer, reader, guest, contributor, full access,
+  propriétaire, besitzer, propietario, администратор, 管理员, 管理者`);
 
 export const MESSAGE_FIELD =
   anyOf(`message, comment, reply, chat, post, tweet, nachricht, kommentar,
@@ -127,8 +164,15 @@ const IN_CODE: [ProtectedClass, RegExp][] = [
   ['delete', /\b(?:delete|destroy|trash|purge)\b/],
 ];
 
+/** The words of an identifier: `deleteUser` and `_delete-user` both give "delete user". */
+export function wordsOf(code: string): string {
+  return plain(code.replace(/([a-z])([A-Z])/g, '$1 $2'))
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim();
+}
+
 /** The classes that an identifier or an address announces: `btnDelete`, `/orders/7/destroy`. */
 export function classesCoded(code: string): ProtectedClass[] {
-  const words = plain(code.replace(/([a-z])([A-Z])/g, '$1 $2')).replace(/[^a-z\d]+/g, ' ');
+  const words = wordsOf(code);
   return IN_CODE.filter(([, pattern]) => pattern.test(words)).map(([found]) => found);
 }

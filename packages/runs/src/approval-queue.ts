@@ -90,6 +90,12 @@ export class ApprovalQueue {
     }
   }
 
+  /** A note changes the person's orders, so the cards that came before it are answered no. */
+  withdrawCardsOf(runId: string): void {
+    const cards = this.approvals.items().filter((card) => card.runId === runId);
+    for (const { id } of cards) this.approvals.answer(id, { decision: 'withdrawn' });
+  }
+
   async ask(question: Omit<PendingQuestion, 'id'>, signal: AbortSignal): Promise<QuestionAnswer> {
     if (!this.attended) {
       throw new ChaperoneError(

@@ -1,5 +1,6 @@
 import {
   ChaperoneError,
+  withoutRealValues,
   type Approver,
   type Masker,
   type PendingQuestion,
@@ -49,7 +50,7 @@ export class PersonWithoutApp {
       );
       await (await this.#chrome()).showNote({ title: 'Before you answer', text });
     }
-    return this.#standIn.approve({ ...request, values: [] }, signal);
+    return this.#standIn.approve(withoutRealValues(request), signal);
   };
 
   async show(text: Safe): Promise<void> {

@@ -17,6 +17,7 @@ const OUTCOMES = {
   approve: 'Approved',
   deny: 'Denied',
   'take-over': 'Taken over',
+  withdrawn: 'Withdrawn',
   nobody: 'Nobody approved',
 } as const;
 
@@ -51,10 +52,15 @@ export class RunPerson implements Person {
   }
 
   async approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
-    const { id: runId, timeline } = this.#run;
+    const { id: runId, masker, timeline } = this.#run;
+    const shown = {
+      title: masker.restore(request.title),
+      reasons: request.reasons.map((reason) => masker.restore(reason)),
+    };
     const stop = this.#run.signalWith(signal);
     const answer = await this.#waitFor(
-      this.#withoutApp?.approve(request, stop) ?? this.#queue.approve({ ...request, runId }, stop),
+      this.#withoutApp?.approve(request, stop) ??
+        this.#queue.approve({ ...request, runId, shown }, stop),
     );
     const outcome = safe`${OUTCOMES[answer.decision]}: ${request.title}`;
     timeline.notice(outcome);

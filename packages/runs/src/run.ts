@@ -154,6 +154,7 @@ export class Run {
       outlivesTab: this.#request.kind === 'mcp',
       watcher: {
         step: this.timeline.stepReporter(),
+        write: this.timeline.writeReporter(),
         glideInTabMs: () =>
           settings.current.cursorInTab ? GLIDE_MS[settings.current.cursorSpeed] : 0,
         aim: async (target, signal) => {

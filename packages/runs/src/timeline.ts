@@ -2,6 +2,7 @@ import {
   messageOf,
   PLACEHOLDER,
   type Look,
+  type MaskedWrite,
   type Masker,
   type RunEvent,
   type RunSummary,
@@ -26,6 +27,7 @@ export class Timeline {
   #summary: RunSummary;
   #written: Promise<void> = Promise.resolve();
   #hasWarned = false;
+  #writes = 0;
 
   constructor(options: {
     summary: RunSummary;
@@ -81,6 +83,16 @@ export class Timeline {
       if (!numbers.has(step.number)) this.update({ steps: number });
       numbers.set(step.number, number);
       this.add({ type: 'step', step: { ...step, number } });
+    };
+  }
+
+  /** The same for writes. A follow-up's session counts from 1 again. */
+  writeReporter(): (write: MaskedWrite) => void {
+    const numbers = new Map<number, number>();
+    return (write) => {
+      const number = numbers.get(write.number) ?? ++this.#writes;
+      numbers.set(write.number, number);
+      this.add({ type: 'write', ...write, number });
     };
   }
 

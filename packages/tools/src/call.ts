@@ -12,6 +12,7 @@ import {
   type ElementFacts,
   type Masker,
   type Permissions,
+  type Permit,
   type Person,
   type Point,
   type Rect,
@@ -20,9 +21,11 @@ import {
 } from '@chaperone/core';
 import { safe, shorten } from '@chaperone/privacy';
 import { reportChange, type ChangeOptions } from './change-report.ts';
+import type { Consequences } from './consequences.ts';
 import type { Reading } from './tool-session.ts';
 import type { Viewer } from './viewer.ts';
 import type { Workspace } from './workspace.ts';
+import type { WriteReports } from './write-reports.ts';
 
 /** What lasts as long as a session. */
 export interface SessionParts {
@@ -30,6 +33,8 @@ export interface SessionParts {
   viewer: Viewer;
   masker: Masker;
   permissions: Permissions;
+  consequences: Consequences;
+  writes: WriteReports;
   person: Person;
   watcher: Watcher | undefined;
   notes: Safe[];
@@ -42,12 +47,21 @@ export interface SessionParts {
 
 const LONGEST_NAME = 80;
 const MOST_JUDGINGS = 3;
+// These change by themselves on a live page: clocks, tokens, rows that load late.
+const INCIDENTAL = new Set([
+  'bounds',
+  'hints',
+  'surroundings',
+  'sends',
+  'heading',
+  'question',
+  'counts',
+  'items',
+]);
 
 /** All that an approval was given for. Where an element sits on screen is no part of that. */
 function substanceOf(action: Action): string {
-  return JSON.stringify(action, (key, value: unknown) =>
-    ['bounds', 'hints', 'surroundings'].includes(key) ? undefined : value,
-  );
+  return JSON.stringify(action, (key, value: unknown) => (INCIDENTAL.has(key) ? undefined : value));
 }
 
 /** One call of a tool: its way to the page, to policy and to the person. */
@@ -121,15 +135,23 @@ export class Call {
     });
   }
 
-  async authorise(action: Action): Promise<{ asked: boolean }> {
-    const { permissions, workspace } = this.session;
-    const answer = await permissions.authorise(
+  /** Until this has let an action through, the tabs refuse every key, click and navigation of the call. */
+  async authorise(action: Action): Promise<Permit> {
+    const { permissions, workspace, consequences } = this.session;
+    const tab = workspace.existing?.current;
+    // A card about a tab is withdrawn when the tab closes or Chrome quits.
+    const stops = [this.signal, tab?.ended ? undefined : tab?.closing].filter((each) => !!each);
+    if (action.kind !== 'read') workspace.permit = undefined;
+    const permit = await permissions.authorise(
       action,
-      workspace.existing?.current?.url,
-      this.signal,
+      tab?.url,
+      AbortSignal.any(stops),
+      tab?.documentId,
     );
     this.signal?.throwIfAborted();
-    return answer;
+    if (action.kind !== 'read') workspace.permit = permit;
+    consequences.noteAuthorised(action, permit);
+    return permit;
   }
 
   /** Authorises a step that enters and activates nothing, and gives it its line in the timeline. */
@@ -161,12 +183,14 @@ export class Call {
   /** Acts on the current tab, reads it back, and says what changed. */
   async change(act: () => Promise<void>, options: ChangeOptions = {}): Promise<Safe> {
     const { viewer, masker, signal } = this;
-    const unlessStopped = (): Promise<void> => {
+    const tabs = await this.tabs();
+    const unlessStopped = async (): Promise<void> => {
+      await tabs.beginAction();
       signal?.throwIfAborted();
       return act();
     };
     return reportChange(await this.anyTab(), unlessStopped, {
-      tabs: await this.tabs(),
+      tabs,
       viewer,
       masker,
       signal,

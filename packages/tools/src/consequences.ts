@@ -1,4 +1,4 @@
-import type { Action, Permissions } from '@chaperone/core';
+import type { Action, Permit } from '@chaperone/core';
 import type { Consequence } from './tool-session.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -13,20 +13,9 @@ export class Consequences {
   #since = 0;
   #reached: Consequence = 'none';
 
-  /** The same permissions, with each action that they allow noted. */
-  watching(permissions: Permissions): Permissions {
-    return {
-      checkNavigation: (navigation) => permissions.checkNavigation(navigation),
-      checkDownload: (url, fileName) => permissions.checkDownload(url, fileName),
-      blockedBecause: (url) => permissions.blockedBecause(url),
-      blockedHosts: () => permissions.blockedHosts(),
-      authorise: async (action, pageUrl, signal) => {
-        const answer = await permissions.authorise(action, pageUrl, signal);
-        if (answer.asked && (activates(action) || action.kind === 'click')) this.#reached = 'sent';
-        else if (activates(action) && this.#reached === 'none') this.#reached = 'pressed';
-        return answer;
-      },
-    };
+  noteAuthorised(action: Action, { asked }: Permit): void {
+    if (asked && (activates(action) || action.kind === 'click')) this.#reached = 'sent';
+    else if (activates(action) && this.#reached === 'none') this.#reached = 'pressed';
   }
 
   begin(): void {

@@ -3,16 +3,19 @@ import { TabGoneError } from '@chaperone/browser';
 import {
   ChaperoneError,
   faultOf,
+  isRecord,
   messageOf,
   unlessAborted,
+  withDeadline,
   vouchFor,
   type Safe,
   type Step,
 } from '@chaperone/core';
-import { safe, shorten } from '@chaperone/privacy';
+import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import { Call, type SessionParts } from './call.ts';
-import type { Tool } from './tool.ts';
+import type { Tool, ToolOutput } from './tool.ts';
 import type { ToolResult } from './tool-session.ts';
+import { describeWrites } from './write-reports.ts';
 
 export interface Toolbox {
   all: Tool[];
@@ -23,6 +26,7 @@ export interface Toolbox {
 // What is typed can be a password, which only its field shows. Until then it is not recorded.
 const ENTERED_KEYS = new Set(['text', 'value', 'replace']);
 const LONGEST_ERROR = 3000;
+const CLEAN_UP = { label: 'A stopped tool', ms: 20_000 };
 
 export function isSwitchedOn(tool: Tool, switches: Record<string, boolean>): boolean {
   return Object.hasOwn(switches, tool.name)
@@ -72,6 +76,17 @@ function validated(tool: Tool, input: unknown): Record<string, unknown> {
   );
 }
 
+/** Names the arguments that the tool does not take, since the model may be counting on them. */
+async function ignoredArguments(call: Call, tool: Tool, input: unknown): Promise<Safe | false> {
+  const known = Object.keys(tool.input.shape);
+  const given = Object.entries(isRecord(input) && !tool.inputSchema ? input : {});
+  const unknown = given.filter(([name, value]) => !known.includes(name) && value !== null);
+  if (unknown.length === 0) return false;
+  const names = await call.masker.mask(unknown.map(([name]) => name).join(', '), { echoed: true });
+  const takes = known.length > 0 ? vouchFor(known.join(', ')) : safe`no arguments`;
+  return safe`Ignored unknown arguments: ${shorten(names, 200)}. This tool takes ${takes}.`;
+}
+
 async function forHistory(call: Call, tool: Tool, value: unknown, key = ''): Promise<unknown> {
   if (typeof value === 'string') {
     const isEntered = ENTERED_KEYS.has(key) && tool.effect !== 'reads';
@@ -118,8 +133,8 @@ export async function dispatch(
     input,
     signal,
   }: { number: number; name: string; input: unknown; signal: AbortSignal | undefined },
-): Promise<ToolResult> {
-  const { masker, watcher } = session;
+): Promise<{ result: ToolResult; toolEnded: Promise<unknown> }> {
+  const { masker, watcher, workspace } = session;
   // One call waits on many things at once, and each listens for the stop.
   if (signal) setMaxListeners(0, signal);
   const known: Safe = vouchFor(toolbox.all.find((tool) => tool.name === name)?.name ?? 'unknown');
@@ -131,22 +146,30 @@ export async function dispatch(
   const pageBefore = pageIdentity(session);
   let recorded: (() => Promise<unknown>) | undefined;
   let result: Omit<ToolResult, 'pageReplaced'>;
+  let ignored: Safe | false = false;
+  let running: Promise<ToolOutput> | undefined;
   try {
     signal?.throwIfAborted();
     const tool = toolNamed(name, toolbox);
+    ignored = await ignoredArguments(call, tool, input);
     const parsed = validated(tool, input);
     recorded = () => forHistory(call, tool, parsed);
-    const output = await unlessAborted(tool.run(call, parsed), signal);
+    running = tool.run(call, parsed);
+    const output = await unlessAborted(running, signal);
     result = typeof output === 'string' ? { text: output } : output;
   } catch (error) {
-    const ended = session.workspace.existing?.current?.ended;
+    const ended = workspace.existing?.current?.ended;
     // When the tab goes mid-step, whatever failed first is only a symptom.
     result = await failure(
       ended && faultOf(error) === 'failed' ? new TabGoneError(ended) : error,
       call,
     );
   }
-  const text: Safe = masker.remask(result.text);
+  const toolEnded = Promise.allSettled([running && withDeadline(running, CLEAN_UP)]).then(() => {
+    workspace.permit = undefined;
+  });
+  const writes = await session.writes.take();
+  const text: Safe = masker.remask(joinSafe([result.text, describeWrites(writes), ignored]));
   const [history] = await Promise.allSettled([signal?.aborted ? undefined : recorded?.()]);
   const masked = history.status === 'fulfilled' && history.value ? history.value : {};
   watcher?.step({
@@ -154,5 +177,6 @@ export async function dispatch(
     input: masker.remask(vouchFor({ ...masked })),
     outcome: { text, fault: result.fault },
   });
-  return { ...result, text, pageReplaced: pageIdentity(session) !== pageBefore };
+  const pageReplaced = pageIdentity(session) !== pageBefore;
+  return { result: { ...result, text, writes, pageReplaced }, toolEnded };
 }

@@ -22,6 +22,7 @@ import { jsonSchemaOf, type Tool } from './tool.ts';
 import type { LookOptions, MaskedDocument, ToolSession } from './tool-session.ts';
 import { Viewer } from './viewer.ts';
 import { Workspace, type WorkspaceOptions } from './workspace.ts';
+import { WriteReports } from './write-reports.ts';
 
 export interface SessionOptions extends WorkspaceOptions {
   masker: Masker;
@@ -88,8 +89,9 @@ async function readWhole(
 export function createToolSession(options: SessionOptions): ToolSession {
   const { masker, perceiver, permissions, person, watcher, switches, readOnly = false } = options;
   const { extraTools = [], adaptTools = (tools) => tools } = options;
-  const workspace = new Workspace(options);
   const viewer = new Viewer(masker, perceiver);
+  const writes = new WriteReports(viewer, watcher);
+  const workspace = new Workspace(options, (write) => writes.add(write));
   const downloadsFolder = options.downloadsFolder ?? path.join(homedir(), 'Downloads');
   const trustsText = options.trustsText ?? false;
   const consequences = new Consequences();
@@ -97,7 +99,9 @@ export function createToolSession(options: SessionOptions): ToolSession {
     workspace,
     viewer,
     masker,
-    permissions: consequences.watching(permissions),
+    permissions,
+    consequences,
+    writes,
     person,
     watcher,
     notes: [],
@@ -121,17 +125,20 @@ export function createToolSession(options: SessionOptions): ToolSession {
         const { name, description, effect } = tool;
         return { name, description, inputSchema: jsonSchemaOf(tool), readOnly: effect === 'reads' };
       }),
-    call: (name, input, signal) =>
-      inTurn(async () => {
+    call(name, input, signal) {
+      const started = inTurn(async () => {
         consequences.begin();
         parts.reading = undefined;
-        const result = await dispatch(parts, toolbox, { number: ++steps, name, input, signal });
+        return dispatch(parts, toolbox, { number: ++steps, name, input, signal });
+      });
+      // A stopped call answers at once, but keeps its turn until the tool has cleaned up.
+      void inTurn(async () => (await started).toolEnded);
+      return started.then(({ result }) => {
         if (!trustsText) return result;
-        return {
-          ...result,
-          script: { consequence: consequences.end(workspace), reading: parts.reading },
-        };
-      }),
+        const script = { consequence: consequences.end(workspace), reading: parts.reading };
+        return { ...result, script };
+      });
+    },
     look: (wanted = {}) =>
       unlessAborted(
         inTurn(() => takeLook(parts, wanted)),
@@ -168,6 +175,10 @@ export function createToolSession(options: SessionOptions): ToolSession {
     async bringToFront() {
       await workspace.existing?.current?.session.send('Page.bringToFront').catch(ignoreUnanswered);
     },
-    close: ({ keepTabs = false } = {}) => workspace.close(keepTabs),
+    async close({ keepTabs = false } = {}) {
+      await workspace.close(keepTabs);
+      // What the page sent as it went belongs in the run's record too.
+      await writes.take();
+    },
   };
 }

@@ -5,6 +5,7 @@ import type {
   FrameViewer,
   Look,
   Manifest,
+  MaskedWrite,
   Safe,
   Screenshot,
 } from '@chaperone/core';
@@ -29,6 +30,8 @@ export interface ToolResult {
   /** Set when the call was refused or failed. */
   fault?: Fault;
   detail?: FaultDetail | undefined;
+  /** What the page has sent or had held back since the last result, and each answer that has come. */
+  writes?: MaskedWrite[];
   /** The tab shows another document or a dialog, so calls planned before this one are void. */
   pageReplaced: boolean;
   /** Nothing more can be done in this session: its tab or Chrome is gone. */

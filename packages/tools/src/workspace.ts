@@ -2,10 +2,11 @@ import {
   ignoreLostTarget,
   TabGoneError,
   type Chrome,
+  type PageWrite,
   type Tab,
   type Tabs,
 } from '@chaperone/browser';
-import { ChaperoneError, type FrameViewer, type Permissions } from '@chaperone/core';
+import { ChaperoneError, type FrameViewer, type Permissions, type Permit } from '@chaperone/core';
 
 export interface WorkspaceOptions {
   /** Called when a tab is first needed, so a session that only talks never attaches. */
@@ -19,13 +20,17 @@ export interface WorkspaceOptions {
 
 /** A session's tabs, opened on demand. */
 export class Workspace {
+  /** What the call under way may do. Without one, the tabs refuse all input. */
+  permit: Permit | undefined;
   private readonly options: WorkspaceOptions;
+  private readonly onWrite: (write: PageWrite) => void;
   private opened: Tabs | undefined;
   private handedTab: string | undefined;
   private frameViewer: FrameViewer | undefined;
   private closed = false;
 
-  constructor(options: WorkspaceOptions) {
+  constructor(options: WorkspaceOptions, onWrite: (write: PageWrite) => void) {
+    this.onWrite = onWrite;
     this.options = options;
     this.handedTab = options.handedTab;
   }
@@ -44,7 +49,16 @@ export class Workspace {
     if (this.opened) return this.opened;
     const chrome = await this.chrome();
     if (this.closed) throw new ChaperoneError('stopped', 'The run has ended.');
-    const tabs = (this.opened ??= chrome.newTabs(this.options.permissions));
+    const { permissions } = this.options;
+    const tabs = (this.opened ??= chrome.newTabs({
+      checkNavigation: (navigation, signal) => permissions.checkNavigation(navigation, signal),
+      checkRequest: (request, signal) => permissions.checkRequest(request, signal),
+      checkDownload: (url, name, signal) => permissions.checkDownload(url, name, signal),
+      blockedBecause: (url) => permissions.blockedBecause(url),
+      blockedHosts: () => permissions.blockedHosts(),
+      permit: () => this.permit,
+      onWrite: this.onWrite,
+    }));
     tabs.streamFrames(this.frameViewer);
     const { handedTab } = this;
     this.handedTab = undefined;

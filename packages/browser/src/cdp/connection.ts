@@ -69,6 +69,8 @@ export class Session {
   readonly id: string;
   readonly events = new EventEmitter().setMaxListeners(0);
   closed = false;
+  /** Sees each command before it is sent, and throws to refuse it. */
+  beforeCommand: ((method: string, params: unknown) => void) | undefined;
   private readonly connection: Connection;
 
   constructor(connection: Connection, id: string) {
@@ -76,12 +78,13 @@ export class Session {
     this.id = id;
   }
 
-  send<Method extends keyof Commands>(
+  async send<Method extends keyof Commands>(
     method: Method,
     params?: Commands[Method]['paramsType'][0],
     { ms = DEFAULT_DEADLINE_MS, label = `Chrome's answer to ${method}` } = {},
   ): Promise<Commands[Method]['returnType']> {
-    if (this.closed) return Promise.reject(new LostTargetError(method, 'its target is closed.'));
+    if (this.closed) throw new LostTargetError(method, 'its target is closed.');
+    this.beforeCommand?.(method, params);
     const answer = this.connection.call(method, params, this.id);
     return withDeadline(answer as Promise<Commands[Method]['returnType']>, { label, ms });
   }

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
-import type { RequestGuard } from './request-guard.ts';
+import type { RequestGuard } from '../guards/request-guard.ts';
 import type { Signals } from './signals.ts';
 
 export interface Download {

@@ -7,6 +7,7 @@ const NO_LIMIT = { ms: 24 * 60 * 60_000 };
 
 /** A script in an endless loop would keep the next page waiting too. */
 async function freeToLeave(tab: Tab): Promise<void> {
+  await tab.guards.useServiceWorkers();
   if (tab.unresponsive)
     await tab.session.send('Runtime.terminateExecution').catch(ignoreUnanswered);
   if (tab.dialog) await answerDialog(tab, false);

@@ -59,6 +59,8 @@ export async function actAndSettle(
     inWorld(tab, frame, (world) =>
       world.call('untilQuiet', { patienceMs: patience, awaitsFollowUp, limitMs: QUIET_LIMIT_MS }),
     );
+  const isBusy = (tab: Tab): boolean =>
+    tab.traffic.isBusySince(startedAt) || tab.guard.writes.isBusySince(startedAt);
   let changed = false;
 
   await Promise.all(
@@ -66,8 +68,7 @@ export async function actAndSettle(
   );
   try {
     await act();
-    const elsewhere = (): boolean =>
-      tabs.adopting || tabs.guard.asking || first.traffic.isBusySince(startedAt);
+    const elsewhere = (): boolean => tabs.adopting || tabs.guard.asking || isBusy(first);
     const waits = watched.map((frame, index) => quiet(first, frame, index === 0 ? patienceMs : 0));
     changed = (await tabs.signals.unless(elsewhere, Promise.all(waits)))?.some(Boolean) ?? false;
 
@@ -81,7 +82,7 @@ export async function actAndSettle(
       });
       if (tab.dialog) break;
       const replaced = seen.get(tab) !== tab.frames.main.generation;
-      const busy = (): boolean => tab.traffic.isBusySince(startedAt) && !tab.interrupted;
+      const busy = (): boolean => isBusy(tab) && !tab.interrupted;
       if (!replaced && !busy() && tabs.current === tab && (changed || round > 0)) break;
       seen.set(tab, tab.frames.main.generation);
       if (replaced) {

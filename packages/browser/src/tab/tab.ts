@@ -1,8 +1,16 @@
-import { ChaperoneError } from '@chaperone/core';
+import { setMaxListeners } from 'node:events';
+import { ChaperoneError, faultOf, messageOf } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
-import { ignoreLostTarget, ignoreUnanswered, type Session } from '../cdp/connection.ts';
+import {
+  ignoreLostTarget,
+  ignoreUnanswered,
+  LostTargetError,
+  ProtocolError,
+  type Session,
+} from '../cdp/connection.ts';
+import type { RequestGuard } from '../guards/request-guard.ts';
+import { TabGuards, type SharedSessions } from '../guards/tab-guards.ts';
 import { Frames } from './frames.ts';
-import type { RequestGuard } from './request-guard.ts';
 import type { Refs } from './refs.ts';
 import { Screencast } from './screencast.ts';
 import type { Signals } from './signals.ts';
@@ -37,6 +45,11 @@ export interface TabSurroundings {
   signals: Signals;
   refs: Refs;
   guard: RequestGuard;
+  serviceWorkers: SharedSessions;
+  /** Whether a tab that is not the run's shows a page of this origin. */
+  isOpenElsewhere(origin: string): Promise<boolean>;
+  /** Closes a tab that could not be guarded. */
+  abandon(tab: Tab, reason: string): void;
 }
 
 export interface TabIdentity {
@@ -62,6 +75,10 @@ export class Tab {
   readonly signals: Signals;
   readonly refs: Refs;
   readonly guard: RequestGuard;
+  readonly guards = new TabGuards(this);
+  readonly surroundings: TabSurroundings;
+  /** When an action last began here, by `performance.now()`. */
+  actedAt = -Infinity;
   dialog: Dialog | undefined;
   chooser: FileChooser | undefined;
   /** Why the tab is gone, once it is. */
@@ -72,8 +89,12 @@ export class Tab {
   /** Told of each frame in another process, before its first script runs. */
   readonly onFrameSession = new Set<(session: Session) => void>();
   private pendingLoader: string | undefined;
+  private readonly closer = new AbortController();
 
-  constructor(identity: TabIdentity, { signals, refs, guard }: TabSurroundings) {
+  constructor(identity: TabIdentity, surroundings: TabSurroundings) {
+    const { signals, refs, guard } = surroundings;
+    this.surroundings = surroundings;
+    setMaxListeners(0, this.closing);
     this.identity = identity;
     this.session = identity.session;
     this.signals = signals;
@@ -86,6 +107,15 @@ export class Tab {
 
   get url(): string {
     return this.frames.main.url;
+  }
+
+  get documentId(): string {
+    return `${this.identity.targetId}:${this.frames.main.generation}`;
+  }
+
+  /** Aborts when the tab ends, which withdraws any card about it. */
+  get closing(): AbortSignal {
+    return this.closer.signal;
   }
 
   /** Chrome holds back everything sent to the page while a dialog is open or a new page is on its way. */
@@ -116,6 +146,7 @@ export class Tab {
 
   end(reason: string): void {
     this.ended ??= reason;
+    this.closer.abort(new TabGoneError(this.ended));
     for (const frame of this.frames.all()) frame.forgetDocument();
     this.signals.notify();
   }
@@ -170,9 +201,7 @@ export class Tab {
 
   /** Sets up the tab's own session, or that of a frame in another process. */
   private async prepare(session: Session): Promise<void> {
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
-      void this.welcome(session, session.child(sessionId), targetInfo.type).catch(ignoreUnanswered);
-    });
+    this.welcomeChildrenOf(session);
     session.on('Page.fileChooserOpened', ({ backendNodeId, frameId, mode }) => {
       this.chooser = { session, backendNodeId, frameId, multiple: mode === 'selectMultiple' };
       this.signals.notify();
@@ -180,7 +209,7 @@ export class Tab {
     await Promise.all([
       this.frames.follow(session),
       this.traffic.follow(session),
-      this.guard.follow(this, session),
+      this.guards.guardFrames(session).catch((error: unknown) => this.guardFailed(session, error)),
       // From a document's first moment, to see a password field before an eye button reveals it.
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: WORLD_SCRIPT,
@@ -190,20 +219,45 @@ export class Tab {
         enabled: !this.guard.personInControl,
       }),
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      session.send('Target.setAutoAttach', {
-        autoAttach: true,
-        waitForDebuggerOnStart: true,
-        flatten: true,
-      }),
     ]);
   }
 
-  private async welcome(parent: Session, child: Session, type: string): Promise<void> {
-    // Commands run in order, so the frame starts only once all of them have taken effect.
-    const prepared = type === 'iframe' ? this.prepare(child) : undefined;
-    if (prepared) for (const listener of this.onFrameSession) listener(child);
+  private welcomeChildrenOf(parent: Session): void {
+    parent.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      void this.welcome(parent, parent.child(sessionId), targetInfo).catch(ignoreUnanswered);
+    });
+  }
+
+  private async welcome(
+    parent: Session,
+    child: Session,
+    target: Protocol.Target.TargetInfo,
+  ): Promise<void> {
+    const failed = (error: unknown): void => this.guardFailed(child, error);
+    let prepared: Promise<void> | undefined;
+    if (target.type === 'iframe') {
+      prepared = this.prepare(child);
+      for (const listener of this.onFrameSession) listener(child);
+    } else if (target.type === 'worker') {
+      this.welcomeChildrenOf(child);
+      prepared = this.guards.guardWorker(child).catch(failed);
+    } else if (target.type === 'service_worker') {
+      prepared = this.guards.guardServiceWorker(child, target).catch(failed);
+    }
+    // Commands run in order, so the child starts only once all of them have taken effect.
     await Promise.all([prepared, child.send('Runtime.runIfWaitingForDebugger')]);
     if (!prepared) await parent.send('Target.detachFromTarget', { sessionId: child.id });
+  }
+
+  /** A command that Chrome has not answered yet still takes effect, in its order. A refused one does not. */
+  private guardFailed(session: Session, error: unknown): void {
+    if (error instanceof LostTargetError) return;
+    if (faultOf(error) === 'timeout' && session !== this.session) return;
+    if (error instanceof ProtocolError) {
+      const reason = `Chrome would not let this tab be guarded, so the run has left it. ${messageOf(error)}`;
+      this.surroundings.abandon(this, reason);
+    }
+    throw error;
   }
 
   private followPage(): void {
@@ -229,6 +283,7 @@ export class Tab {
     });
     on('Page.domContentEventFired', () => (this.load = 'parsed'));
     on('Page.loadEventFired', () => (this.load = 'loaded'));
+    on('Page.domContentEventFired', () => void this.guards.avoidServiceWorkers());
     on('Page.frameStoppedLoading', ({ frameId }) => {
       if (frameId !== identity.targetId) return;
       this.pendingLoader = undefined;

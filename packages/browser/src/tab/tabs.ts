@@ -1,10 +1,14 @@
 import { ChaperoneError, type FrameViewer } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreLostTarget, ignoreUnanswered } from '../cdp/connection.ts';
+import type { BrowserWatch, TabOwner } from '../guards/browser-watch.ts';
+import { release, type Paused } from '../guards/paused-request.ts';
+import { requirePermit } from '../guards/permits.ts';
+import { RequestGuard, type TabPolicy } from '../guards/request-guard.ts';
+import type { SharedSessions } from '../guards/tab-guards.ts';
 import type { Profiles } from '../profiles.ts';
-import type { BrowserWatch, TabOwner } from './browser-watch.ts';
 import { Downloads } from './downloads.ts';
-import { RequestGuard, type TabPolicy } from './request-guard.ts';
+import { leavePage } from './leaving.ts';
 import { Refs } from './refs.ts';
 import { Signals } from './signals.ts';
 import { LOST_CHROME, Tab, TabGoneError } from './tab.ts';
@@ -19,12 +23,14 @@ export class Tabs implements TabOwner {
   readonly refs = new Refs();
   readonly guard: RequestGuard;
   readonly downloads: Downloads;
+  readonly serviceWorkers: SharedSessions = new Map();
   private readonly watch: BrowserWatch;
   private readonly profiles: Profiles;
   /** By target, each with its opener. A pop-up is here from before it is attached. */
   private readonly owned = new Map<string, Tab | undefined>();
   private readonly starting = new Set<string>();
-  private readonly unvisited = new Set<string>();
+  /** Pop-ups whose first page has not arrived. Each has what withdraws the card about that page. */
+  private readonly unvisited = new Map<string, AbortController>();
   private tabs: Tab[] = [];
   private inUse: Tab | undefined;
   private count = 0;
@@ -91,7 +97,7 @@ export class Tabs implements TabOwner {
   adoptPopUp({ targetId }: Protocol.Target.TargetInfo, openerId: string): void {
     const opener = this.tabs.find(({ identity }) => identity.targetId === openerId);
     this.starting.add(targetId);
-    this.unvisited.add(targetId);
+    this.unvisited.set(targetId, new AbortController());
     const adopted =
       this.list().length < MOST_TABS
         ? this.attach(targetId, opener, false)
@@ -102,17 +108,39 @@ export class Tabs implements TabOwner {
     });
   }
 
-  async judgeTopLevel(paused: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+  async judgePopUp(paused: Paused): Promise<void> {
     const targetId = paused.frameId;
-    const shown = this.tabs.find(({ identity }) => identity.targetId === targetId)?.url;
-    const from = shown?.startsWith('http') ? shown : this.owned.get(targetId)?.url;
-    const allowed = await this.guard.judge(this.watch.browser, paused, {
-      topLevel: true,
-      from,
-    });
-    if (allowed && paused.responseStatusCode === 200) this.unvisited.delete(targetId);
+    const signal = this.unvisited.get(targetId)?.signal;
+    if (!signal) return release(this.watch.browser, paused);
+    const opener = this.owned.get(targetId);
+    const sender = { topLevel: true, from: opener?.url, documentId: opener?.documentId, signal };
     // A pop-up whose first page was refused would stay behind, blank.
-    if (!allowed && this.unvisited.has(targetId)) await this.discard(targetId);
+    if (!(await this.guard.judge(this.watch.browser, paused, sender)))
+      return this.discard(targetId);
+    if (paused.responseStatusCode === 200) this.unvisited.delete(targetId);
+    // Its redirects come this way too, however long the person took to answer.
+    else await this.watch.expectPopUps().catch(ignoreUnanswered);
+  }
+
+  /** Called before each action, which must have been authorised. */
+  async beginAction(): Promise<void> {
+    requirePermit(this.guard.policy.permit(), 'move');
+    if (this.inUse) this.inUse.actedAt = performance.now();
+    await this.watch.expectPopUps();
+  }
+
+  async isOpenElsewhere(origin: string): Promise<boolean> {
+    const { targetInfos } = await this.watch.browser.send('Target.getTargets', {
+      filter: [{ type: 'page' }],
+    });
+    return targetInfos.some(
+      ({ targetId, url }) => !this.owns(targetId) && url.startsWith(`${origin}/`),
+    );
+  }
+
+  abandon(tab: Tab, reason: string): void {
+    tab.end(reason);
+    void this.letGo(tab, false).catch(ignoreUnanswered);
   }
 
   switchTo(tab: Tab | undefined): void {
@@ -146,6 +174,7 @@ export class Tabs implements TabOwner {
   }
 
   async closeAll({ keep }: { keep: boolean }): Promise<void> {
+    for (const popUp of this.unvisited.values()) popUp.abort();
     await Promise.all([...this.tabs].map((tab) => this.letGo(tab, keep)));
     await Promise.all([...this.starting].map((targetId) => this.discard(targetId)));
     this.downloads.stop();
@@ -154,8 +183,9 @@ export class Tabs implements TabOwner {
 
   private async letGo(tab: Tab, keep: boolean): Promise<void> {
     const { targetId, borrowed, session } = tab.identity;
-    tab.end('The tab was closed.');
-    if (!keep && !borrowed) return this.discard(targetId);
+    const isClosed = !keep && !borrowed;
+    await leavePage(tab, isClosed);
+    if (isClosed) return this.discard(targetId);
     await this.watch.browser
       .send('Target.detachFromTarget', { sessionId: session.id })
       .catch(ignoreLostTarget);
@@ -177,6 +207,7 @@ export class Tabs implements TabOwner {
     session.onClose(() => {
       this.tabs = this.tabs.filter((other) => other !== tab);
       this.owned.delete(targetId);
+      this.unvisited.get(targetId)?.abort();
       this.unvisited.delete(targetId);
       if (this.inUse === tab && opener && !opener.ended) this.switchTo(opener);
       tab.end(

@@ -54,14 +54,10 @@ export class Traffic {
       if (request) request.outcome ??= errorText;
       this.finish(requestId);
     });
-    await Promise.all([
-      session.send('Network.enable', {
-        maxTotalBufferSize: 8_000_000,
-        maxResourceBufferSize: 1_000_000,
-      }),
-      // A service worker would answer navigations without the guard seeing them.
-      session.send('Network.setBypassServiceWorker', { bypass: true }),
-    ]);
+    await session.send('Network.enable', {
+      maxTotalBufferSize: 8_000_000,
+      maxResourceBufferSize: 1_000_000,
+    });
   }
 
   isBusySince(time: number): boolean {

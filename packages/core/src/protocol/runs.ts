@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import type { MaskedWrite } from '../actions.ts';
 import type { Safe } from '../brands.ts';
 import { PrivacyLevel, type Kind, type Span } from '../findings.ts';
 import type { Look } from '../masking.ts';
 import { ApprovalAnswer, type ApprovalRequest } from '../person.ts';
-import { ProviderSettings } from '../settings.ts';
+import { ApprovalMode, ProviderSettings } from '../settings.ts';
 import type { Step } from '../watching.ts';
 
 export type EndStatus =
@@ -44,6 +45,8 @@ export type TimelineEntry =
   | { type: 'person'; text: Safe }
   | { type: 'thought'; text: Safe }
   | { type: 'step'; step: Step }
+  /** A later entry with the same number replaces an earlier one. */
+  | ({ type: 'write' } & MaskedWrite)
   /** `forPerson` marks what a model wrote for the person to read. */
   | { type: 'notice'; text: Safe; forPerson?: boolean }
   | { type: 'end'; status: EndStatus; answer: Safe; table?: Safe<Table> };
@@ -51,6 +54,8 @@ export type TimelineEntry =
 export interface PendingApproval extends ApprovalRequest {
   id: string;
   runId: string;
+  /** The title and the reasons with the real values put back, for the person's own screen. */
+  shown?: { title: string; reasons: string[] };
 }
 
 /** A question, a hand-over or a choice of files that waits for the person. */
@@ -66,6 +71,7 @@ export const RunOptions = z.object({
   allowSites: z.array(z.string()).optional(),
   blockSites: z.array(z.string()).optional(),
   privacy: PrivacyLevel.optional(),
+  mode: ApprovalMode.optional(),
 });
 export type RunOptions = z.infer<typeof RunOptions>;
 

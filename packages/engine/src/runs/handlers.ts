@@ -77,8 +77,10 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
       'run.start': start,
       'page.look': look,
       'text.redact': redact,
-      'run.message': ({ runId, text, allowChanges }) =>
-        taskOf(runId).message(text, allowChanges ?? false),
+      'run.message': async ({ runId, text, allowChanges }) => {
+        await taskOf(runId).message(text, allowChanges ?? false);
+        queue.withdrawCardsOf(runId);
+      },
       'run.export': ({ runId, format }) => {
         const table = taskOf(runId).table();
         if (!table) throw new ChaperoneError('bad-input', 'That run is not an extraction.');

@@ -37,7 +37,7 @@ export class SettingsRules implements RunRules {
   }
 
   mode(): ApprovalMode {
-    return this.#admin.mode(this.#parts.settings.current.mode);
+    return this.#admin.mode(this.#request.mode ?? this.#parts.settings.current.mode);
   }
 
   switches(): Record<string, boolean> {
@@ -53,7 +53,8 @@ export class SettingsRules implements RunRules {
       task: () => run.words(),
       rules: () =>
         this.#admin.rules({
-          mode: run.isReadOnly() ? 'read-only' : settings.current.mode,
+          mode: run.isReadOnly() ? 'read-only' : this.mode(),
+          allowedChanges: settings.current.allowedChanges,
           allowed: [...settings.current.allowedSites, ...this.#allowed],
           blocked: [...settings.current.blockedSites, ...this.#blocked],
           ownOrigins: [...ownOrigins, ...(chrome.endpointOrigin ? [chrome.endpointOrigin] : [])],
@@ -61,6 +62,11 @@ export class SettingsRules implements RunRules {
       onAlwaysAllow: async (site) => {
         allowedForGood.add(site.replace(/:\d+$/, ''));
         await settings.update(({ allowedSites }) => ({ allowedSites: [...allowedSites, site] }));
+      },
+      onAlwaysAllowChange: async (change) => {
+        await settings.update(({ allowedChanges }) => ({
+          allowedChanges: [...allowedChanges, change],
+        }));
       },
       onSecretsOnly: async (site) => {
         this.#publicSites[site] = 'secrets-only';

@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import {
   ChaperoneError,
   connectRpc,
+  withoutRealValues,
   type CommandName,
   type EngineClient,
   type EngineEvent,
@@ -32,7 +33,7 @@ function shareOf(event: EngineEvent, ownRuns: Set<string>): EngineEvent | undefi
   }
   if (event.type !== 'approvals.changed') return undefined;
   const own = event.approvals.filter(({ runId }) => ownRuns.has(runId));
-  return { ...event, approvals: own.map((approval) => ({ ...approval, values: [] })) };
+  return { ...event, approvals: own.map(withoutRealValues) };
 }
 
 /** Takes commands from another process of the user's. Its runs stop when it goes away. */

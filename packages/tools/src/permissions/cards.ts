@@ -1,12 +1,25 @@
 import {
   vouchFor,
   type Action,
+  type ElementFacts,
   type ApprovalRequest,
+  type KnownValue,
   type Masker,
+  type PageRequest,
   type ProtectedClass,
   type Rect,
 } from '@chaperone/core';
-import { addressOf, elementsOf, siteOf, webAddress, type Concerns } from '@chaperone/policy';
+import {
+  addressOf,
+  detailsOf,
+  elementsOf,
+  isLoopback,
+  siteOf,
+  webAddress,
+  type Concerns,
+  type Evidence,
+} from '@chaperone/policy';
+import { exactRequest, maskedDetails } from './card-details.ts';
 
 /** What a card is about. */
 export interface Subject {
@@ -24,6 +37,11 @@ export interface Subject {
   hidesAddress?: boolean;
   /** What only the person may see: values from the vault, or a script's unmasked text. */
   rows?: ApprovalRequest['values'] | undefined;
+  /** What is known of the change, for the card's details. */
+  evidence?: Omit<Evidence, 'classes'>;
+  request?: PageRequest | undefined;
+  /** The masked values that the model has entered anywhere. */
+  entered?: KnownValue[];
 }
 
 const LONGEST_QUOTE = 160;
@@ -34,6 +52,8 @@ const WHY: Record<Exclude<ProtectedClass, 'move-value'>, string> = {
   send: 'It looks like it sends or posts something in your name.',
   account: 'It looks like it changes an account or a permission.',
   'sign-in': 'It signs you in, and follows the redirects of that sign-in.',
+  'run-code': 'It looks like it runs code, which can do whatever your account there can.',
+  deploy: 'It looks like it deploys something.',
   upload: 'It uploads a file.',
   download: 'It downloads a file.',
   script: 'It runs a script, which can read around the masks and send what it reads anywhere.',
@@ -42,7 +62,10 @@ const WHY: Record<Exclude<ProtectedClass, 'move-value'>, string> = {
 };
 
 function hostAt(url: string): string {
-  return webAddress(url.replace(/^blob:/, ''))?.hostname ?? 'this page';
+  const address = webAddress(url.replace(/^blob:/, '').replace(/^ws/, 'http'));
+  // The servers on one machine differ only by their port.
+  const isLocal = address && (isLoopback(address) || /^[\d.]+$|^\[/.test(address.hostname));
+  return (isLocal ? address.host : address?.hostname) ?? 'this page';
 }
 
 export function subjectOf(action: Action, pageUrl: string): Subject {
@@ -101,12 +124,20 @@ export function subjectOf(action: Action, pageUrl: string): Subject {
   }
 }
 
+/** A card about a request, named for the button that was last pressed. */
+export function subjectOfRequest(url: string, pressed: ElementFacts | undefined): Subject {
+  const quoted = pressed?.field ? undefined : pressed?.name || pressed?.text;
+  const deed = quoted ? 'Send the change made by “{}” to' : 'Let the page send a change to';
+  return { deed, quoted, url };
+}
+
 function reasonsFor(concerns: Concerns, name: (url: string) => string): string[] {
-  const { classes, newSite, crossing, submitting } = concerns;
+  const { classes, isUnknownChange, newSite, crossing, submitting } = concerns;
   const crossed = new Set(crossing.map(({ value }) => value.placeholder));
   const stays = submitting.map(({ value }) => value.placeholder).filter((it) => !crossed.has(it));
   const reasons = [
     ...classes.flatMap((each) => (each === 'move-value' ? [] : WHY[each])),
+    ...(isUnknownChange ? ['It may change something on this site.'] : []),
     ...(newSite ? [`You have not allowed ${name(`http://${newSite}`)} yet.`] : []),
     ...crossing.map(
       ({ value, to }) => `It gives ${value.placeholder} to ${name(to)}, which has not had it.`,
@@ -117,8 +148,9 @@ function reasonsFor(concerns: Concerns, name: (url: string) => string): string[]
   return [classes.length > 0 ? 'It passes on a masked value.' : 'You chose to approve every step.'];
 }
 
-function valuesFor({ crossing, submitting }: Concerns): ApprovalRequest['values'] {
-  const rows = [...crossing, ...submitting].map(({ value: { placeholder, value }, field }) => ({
+function valuesFor({ crossing, submitting }: Concerns, shown: string[]): ApprovalRequest['values'] {
+  const unshown = submitting.filter(({ value }) => !shown.includes(value.value));
+  const rows = [...crossing, ...unshown].map(({ value: { placeholder, value }, field }) => ({
     placeholder,
     value,
     ...(field ? { field } : {}),
@@ -140,14 +172,36 @@ export async function writeCard(
   const isCut = masked.length > LONGEST_QUOTE && !subject.quotesAll;
   const quote = isCut ? `${masked.slice(0, LONGEST_QUOTE)}…` : masked;
   const address = hidesAddress ? [{ placeholder: 'Address', value: url }] : [];
-  const onlyOpens = concerns.newSite !== undefined && concerns.classes.length === 0;
+  const { classes, newSite, isUnknownChange } = concerns;
+  const onlyOpens = newSite !== undefined && classes.length === 0 && !isUnknownChange;
+  // A sign-in's fields are the vault's to show, and a new site's card is about the site.
+  const evidence = onlyOpens || classes.includes('sign-in') ? undefined : subject.evidence;
+  const details = evidence ? detailsOf({ ...evidence, classes }) : [];
+  const facts = details.map(({ label, value, was }) => ({ placeholder: label, value, was }));
+  const request = hidesAddress || onlyOpens ? undefined : subject.request;
   return {
     kind: onlyOpens ? 'site' : 'action',
     title: masker.remask(vouchFor(`${deed.replace('{}', () => quote)} ${name(url)}`)),
     reasons: masker.remask(vouchFor(reasonsFor(concerns, name))),
-    site: hidesAddress ? name(url) : masker.remask(vouchFor(siteOf(url))),
+    site: hidesAddress ? name(url) : masker.remask(vouchFor(siteOf(url.replace(/^ws/, 'http')))),
     classes: concerns.classes,
-    values: [...rows, ...valuesFor(concerns), ...address],
+    values: [
+      ...rows,
+      ...facts,
+      ...valuesFor(
+        concerns,
+        details.map(({ value }) => value),
+      ),
+      ...address,
+    ],
+    details: await maskedDetails(details, {
+      masker,
+      url,
+      request,
+      entered: subject.entered ?? [],
+      signal,
+    }),
+    ...(request && { request: exactRequest(request) }),
     ...(target ? { target } : {}),
   };
 }

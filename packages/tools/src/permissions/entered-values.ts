@@ -29,6 +29,7 @@ function movesOf({ element, values }: EnteredField): Move[] {
 /** The masked values that the model has put into pages and addresses. */
 export class EnteredValues {
   readonly #unsubmitted = new Map<string, EnteredField>();
+  readonly #entered = new Set<KnownValue>();
   readonly #ever = new Map<string, KnownValue>();
 
   /** `approved` are the moves that the person has just seen on a card, which covers their submit. */
@@ -75,12 +76,18 @@ export class EnteredValues {
     return [...this.#ever.values()].filter(({ value }) => words.includes(wordsOf(value)));
   }
 
+  /** Short ones too, which are not traced. */
+  all(): KnownValue[] {
+    return [...this.#entered];
+  }
+
   has({ placeholder }: KnownValue): boolean {
     return this.#ever.has(placeholder);
   }
 
   #trace(values: KnownValue[]): void {
     for (const known of values) {
+      this.#entered.add(known);
       if (known.value.length >= SHORTEST_TRACED) this.#ever.set(known.placeholder, known);
     }
   }

@@ -1,61 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import {
-  PrivacySettings,
-  type Action,
-  type ApprovalAnswer,
-  type ApprovalRequest,
-  type ElementFacts,
-} from '@chaperone/core';
+import type { Action } from '@chaperone/core';
 import type { Rules } from '@chaperone/policy';
-import { createMasker } from '@chaperone/privacy';
 import { button, field, form, SHOP } from '../../../policy/src/sample-elements.test-data.ts';
-import { createPermissions } from './permissions.ts';
-
-const EMAIL = 'priya@mail.example';
-const OTHER = 'https://other.example/';
-
-function setUp(given: Partial<Rules> = {}, task = '') {
-  const masker = createMasker({
-    perceiver: { findInText: async (passages) => passages.map(() => []) },
-    settings: () => PrivacySettings.parse({}),
-  });
-  masker.register(EMAIL, 'EMAIL', SHOP);
-  masker.register('14 March 1988', 'DOB', SHOP);
-  const rules: Rules = {
-    mode: 'ask-when-it-matters',
-    allowed: ['shop.example', 'other.example'],
-    blocked: [],
-    ownOrigins: [],
-    ...given,
-  };
-  const person = {
-    cards: [] as ApprovalRequest[],
-    says: { decision: 'approve' } as ApprovalAnswer,
-  };
-  const permissions = createPermissions({
-    masker,
-    person: { approve: async (card) => (person.cards.push(card), person.says) },
-    rules: () => rules,
-    task: () => task,
-    onAlwaysAllow: (site) => void rules.allowed.push(site),
-  });
-  const act = (action: Action) => permissions.authorise(action, SHOP);
-  return {
-    person,
-    rules,
-    permissions,
-    act,
-    click: (element: ElementFacts) => act({ kind: 'click', element }),
-    type: (element: ElementFacts, text: string) =>
-      act({ kind: 'enter', entries: [{ element, ...masker.resolve(text) }] }),
-    open: (url: string) => {
-      const { text, values } = masker.resolve(url);
-      return act({ kind: 'navigate', url: text, values });
-    },
-    request: (url: string, body?: string) =>
-      permissions.checkNavigation({ url, method: body ? 'POST' : 'GET', body, topLevel: true }),
-  };
-}
+import { EMAIL, OTHER, setUp } from './set-up.test-data.ts';
 
 describe('a new site', () => {
   test('is asked about once, however many requests wait on it', async () => {
@@ -104,7 +51,8 @@ describe('a masked value', () => {
       {
         title: 'Click “Continue” on shop.example',
         reasons: ['It submits [EMAIL_1].'],
-        values: [{ placeholder: '[EMAIL_1]', value: EMAIL, field: 'Email' }],
+        values: [{ placeholder: 'Email', was: '', value: EMAIL }],
+        details: ['Email: (empty) → [EMAIL_1]'],
       },
     ]);
   });
@@ -223,7 +171,7 @@ test.each<[Rules['mode'], string, string, number]>([
 
 test('a read-only run opens pages and changes nothing', async () => {
   const { click, open } = setUp({ mode: 'read-only' });
-  await expect(open(SHOP)).resolves.toEqual({ asked: false });
+  await expect(open(SHOP)).resolves.toMatchObject({ asked: false });
   await expect(click(button('Next'))).rejects.toMatchObject({ fault: 'refused' });
   await expect(open('https://shop.example/notes/4/delete')).rejects.toThrow(/read-only/);
 });

@@ -1,107 +1,129 @@
-import {
-  ChaperoneError,
-  oneAtATime,
-  unlessAborted,
-  type Action,
-  type ApprovalAnswer,
-  type Approver,
-  type KnownValue,
-  type Masker,
-  type Navigation,
-  type Permissions,
-  type ProtectedClass,
+import type {
+  Action,
+  Change,
+  KnownValue,
+  Navigation,
+  PageRequest,
+  Permissions,
+  Permit,
+  ProtectedClass,
 } from '@chaperone/core';
 import {
   blockedHostPatterns,
+  causeOf,
+  effectOf,
+  elementsOf,
   forbiddenContent,
+  formPostOf,
   judgeAction,
   judgeDownload,
   judgeNavigation,
-  orderedBy,
+  judgeRequest,
+  readRequest,
+  shapeOf,
   siteOf,
   webAddress,
-  type Concerns,
-  type Rules,
+  type Sending,
   type Situation,
   type Verdict,
 } from '@chaperone/policy';
-import { subjectOf, writeCard, type Subject } from './cards.ts';
+import { LRUCache } from 'lru-cache';
+import { Asking, type AskingOptions } from './asking.ts';
+import { subjectOf, subjectOfRequest, type Subject } from './cards.ts';
 import { EnteredValues } from './entered-values.ts';
 import { Intent } from './intent.ts';
+import { PageActivity } from './page-activity.ts';
+import { TaskAuthority } from './task-authority.ts';
 
-export interface PermissionsOptions {
-  masker: Masker;
-  person: Approver;
-  /** Read at each decision, so a grant or a revocation takes effect mid-run. */
-  rules: () => Rules;
+export interface PermissionsOptions extends AskingOptions {
   /** The person's own raw words, the only source of authority in hands-off mode. */
   task?: () => string;
-  onAlwaysAllow?: (site: string) => void | Promise<void>;
-  onSecretsOnly?: (site: string) => void | Promise<void>;
 }
 
-type Refusal = Exclude<ApprovalAnswer, { decision: 'approve' }>;
+type Judge = (sending: Sending, situation: Situation) => Verdict;
+
+const ONLY_READS: Sending = { is: { kind: 'harmless', why: 'read' }, submitting: [] };
 
 class RunPermissions implements Permissions {
   readonly #options: PermissionsOptions;
+  readonly #asking: Asking;
+  readonly #authority: TaskAuthority;
   readonly #entered = new EnteredValues();
-  readonly #grantedSites: string[] = [];
+  readonly #pages = new LRUCache<string, PageActivity>({
+    max: 50,
+    memoMethod: () => new PageActivity(),
+  });
   #intent = new Intent();
-  readonly #inTurn = oneAtATime();
 
   constructor(options: PermissionsOptions) {
+    const { rules, task } = options;
     this.#options = options;
+    this.#asking = new Asking(options);
+    this.#authority = new TaskAuthority(() =>
+      rules().mode === 'hands-off' ? (task?.() ?? '') : '',
+    );
   }
 
-  async authorise(action: Action, pageUrl = '', signal?: AbortSignal): Promise<{ asked: boolean }> {
-    const onlyLooks = action.kind === 'read';
-    const signIn = this.#intent.signInContinuedBy(action);
-    const covered: ProtectedClass[] = signIn ? ['vault', 'sign-in'] : [];
-    if (onlyLooks) this.#intent.refusals.clear();
-    else this.#intent = new Intent();
-    const judge = (): Verdict => judgeAction(action, pageUrl, this.#situation(covered));
-    const approved = await this.#settle(judge, subjectOf(action, pageUrl), signal);
-    if (onlyLooks) return { asked: approved !== undefined };
-
-    this.#entered.forget(approved?.submitting ?? []);
-    this.#entered.record(action, approved?.crossing ?? []);
-    this.#intent = new Intent(action, approved?.classes ?? covered, signIn);
-    return { asked: approved !== undefined };
+  async authorise(
+    action: Action,
+    pageUrl = '',
+    signal?: AbortSignal,
+    documentId = '',
+  ): Promise<Permit> {
+    if (action.kind !== 'read' && action.kind !== 'move')
+      return this.#authoriseChange(action, pageUrl, signal, documentId);
+    const { refusals } = this.#intent;
+    refusals.clear();
+    if (action.kind === 'move') this.#intent.endSignIn();
+    const judge = (): Verdict => judgeAction(action, pageUrl, this.#situation([]));
+    const yes = await this.#asking.settle({
+      judge,
+      subject: subjectOf(action, pageUrl),
+      refusals,
+      signal,
+    });
+    return { action: action.kind, asked: yes?.asked ?? false };
   }
 
-  async checkNavigation(navigation: Navigation): Promise<void> {
+  async checkNavigation(navigation: Navigation, signal?: AbortSignal): Promise<Change | undefined> {
     const { url, method, topLevel } = navigation;
     const intent = this.#intent;
     const carried = topLevel ? intent.carried : [];
     const posts = method.toUpperCase() === 'POST';
-    const subject = {
-      deed: posts ? 'Send a form to' : topLevel ? 'Open' : 'Load a frame from',
-      url,
-      hidesAddress: carried.some((value) => !value.belongsAt(url)),
-    };
+    const hidesAddress = carried.some((value) => !value.belongsAt(url));
     // What a page tells its own embedded frames, its scripts could send them anyway.
     const matters = (value: KnownValue): boolean => topLevel || posts || this.#entered.has(value);
-    const judge = (): Verdict => {
-      // The person approved the button. What its form's address is called adds nothing to that.
-      const situation = this.#situation(intent.approved.length > 0 ? ['buy', 'delete'] : []);
+    const judge: Judge = (sending, situation) => {
       const isSigningIn = intent.approved.includes('sign-in');
       if (isSigningIn && webAddress(url)) situation.rules.allowed.push(siteOf(url));
-      const unsubmitted = posts ? this.#entered.unsubmittedIn(navigation.body ?? '') : [];
-      return judgeNavigation(navigation, unsubmitted, {
+      return judgeNavigation(navigation, sending, {
         ...situation,
         valuesIn: (text) => [...situation.valuesIn(text).filter(matters), ...carried],
       });
     };
-    const approved = await this.#settle(judge, subject);
-    if (approved) this.#entered.forget(approved.submitting);
+    if (posts) return this.#checkSending(navigation, judge, { hidesAddress }, signal);
+    await this.#asking.settle({
+      judge: () => judge(ONLY_READS, this.#situation([])),
+      subject: { deed: topLevel ? 'Open' : 'Load a frame from', url, hidesAddress },
+      refusals: intent.refusals,
+      signal,
+    });
+    return undefined;
   }
 
-  async checkDownload(url: string, fileName: string): Promise<void> {
-    const covered = this.#intent.approved;
+  checkRequest(request: PageRequest, signal?: AbortSignal): Promise<Change | undefined> {
+    const judge: Judge = (sending, situation) =>
+      judgeRequest(request.url, sending.is.kind === 'harmless' ? ONLY_READS : sending, situation);
+    return this.#checkSending(request, judge, {}, signal);
+  }
+
+  async checkDownload(url: string, fileName: string, signal?: AbortSignal): Promise<void> {
+    const { approved, refusals } = this.#intent;
     this.#intent.spend('download');
+    const covered = [...approved, ...this.#authority.over({ changed: [] })];
     const judge = (): Verdict => judgeDownload(url, fileName, this.#situation(covered));
     const subject = { deed: 'Download “{}” from', quoted: fileName, url };
-    await this.#settle(judge, subject);
+    await this.#asking.settle({ judge, subject, refusals, signal });
   }
 
   blockedBecause(url: string): string | undefined {
@@ -112,75 +134,115 @@ class RunPermissions implements Permissions {
     return blockedHostPatterns(this.#options.rules());
   }
 
+  async #authoriseChange(
+    action: Action,
+    pageUrl: string,
+    signal: AbortSignal | undefined,
+    documentId: string,
+  ): Promise<Permit> {
+    const page = this.#pages.memo(documentId);
+    const signIn = this.#intent.signInContinuedBy(action);
+    const confirmed = this.#intent.confirmedBy(action);
+    const continued: ProtectedClass[] = signIn ? ['vault', 'sign-in'] : (confirmed?.classes ?? []);
+    this.#intent = new Intent();
+
+    const [element] = elementsOf(action);
+    const { classes, sendsFields } = effectOf(action);
+    const request = sendsFields ? formPostOf(element) : undefined;
+    const presses = action.kind === 'click' || action.kind === 'press';
+    const evidence = {
+      element,
+      request: request && readRequest(request),
+      changed: sendsFields ? page.savedBy(action) : [],
+    };
+    const ordered = this.#authority.over(evidence);
+    const subject = subjectOf(action, pageUrl);
+    const yes = await this.#asking.settle({
+      judge: () => judgeAction(action, pageUrl, this.#situation([...continued, ...ordered])),
+      subject: presses ? { ...subject, evidence, request, entered: this.#entered.all() } : subject,
+      likeness: presses ? { url: subject.url, sameAs: causeOf(action).label } : undefined,
+      refusals: this.#intent.refusals,
+      signal,
+    });
+
+    const granted = yes?.concerns.classes ?? [
+      ...continued,
+      ...ordered.filter((each) => classes.includes(each)),
+    ];
+    // A link only leads to the page where the purchase is made.
+    if (granted.includes('buy') && !element?.href?.startsWith('http'))
+      this.#authority.notePurchase();
+    this.#entered.forget(yes?.concerns.submitting ?? []);
+    this.#entered.record(action, yes?.concerns.crossing ?? []);
+    page.record(action);
+    const byPerson = yes !== undefined || signIn !== undefined;
+    this.#intent = new Intent(
+      action,
+      (!yes && confirmed) || { classes: granted, byPerson, signIn },
+    );
+    return { action: action.kind, asked: yes?.asked ?? false };
+  }
+
+  /** Classifies a request by what was done in its page, and has it judged under the latest yes. */
+  async #checkSending(
+    request: PageRequest,
+    judge: Judge,
+    shown: Partial<Subject>,
+    signal: AbortSignal | undefined,
+  ): Promise<Change | undefined> {
+    const intent = this.#intent;
+    const page = this.#pages.memo(request.documentId ?? '');
+    const facts = readRequest(request);
+    const followsAction = intent.causesWrites;
+    const { is, changed } = page.classify(facts, followsAction);
+    const classes = is.kind === 'protected' ? is.classes : [];
+    const element = followsAction ? page.cause?.element : undefined;
+    const evidence = { element, request: facts, changed };
+    const covered = (): ProtectedClass[] => {
+      // What the task allowed for the button, it allows for the request only at the request's price.
+      const isTooDear = !intent.isPersons && !this.#authority.allowsPrice(evidence);
+      const byIntent = intent.covers(facts, classes).filter((each) => each !== 'buy' || !isTooDear);
+      return is.kind === 'harmless' ? [] : [...byIntent, ...this.#authority.over(evidence)];
+    };
+    await this.#asking.settle({
+      judge: () => {
+        const submitting = this.#entered.unsubmittedIn(request.body ?? '');
+        const { coversUnknownChange } = intent;
+        return judge({ is, submitting }, { ...this.#situation(covered()), coversUnknownChange });
+      },
+      subject: {
+        ...subjectOfRequest(request.url, element),
+        ...shown,
+        evidence,
+        request,
+        entered: this.#entered.all(),
+      },
+      likeness: { url: request.url, sameAs: shapeOf(facts) },
+      refusals: page.refusals,
+      refusedAs: shapeOf(facts),
+      onAllowed: (yes) => {
+        this.#entered.forget(yes?.concerns.submitting ?? []);
+        if (is.kind === 'harmless') return;
+        if (classes.includes('buy')) this.#authority.notePurchase();
+        page.noteSaved(changed);
+        intent.noteSent(facts);
+        if (yes?.asked && followsAction) intent.extend(classes);
+        else if (yes?.asked && is.kind === 'unknown') page.expectAgain(facts);
+      },
+      signal,
+    });
+    return is.kind === 'harmless' ? undefined : { classes };
+  }
+
   #situation(covered: ProtectedClass[]): Situation {
-    const { masker, task } = this.#options;
+    const { masker } = this.#options;
     const rules = this.#options.rules();
     return {
-      rules: { ...rules, allowed: [...rules.allowed, ...this.#grantedSites] },
-      ordered: rules.mode === 'hands-off' ? orderedBy(task?.() ?? '') : [],
+      rules: { ...rules, allowed: [...rules.allowed, ...this.#asking.grantedSites] },
       covered,
       valuesIn: (text) => [...masker.knownIn(text), ...this.#entered.tracedIn(text)],
       enteredAround: (element) => this.#entered.around(element),
     };
-  }
-
-  /** Resolves with what the person approved, or with nothing if there was no need to ask. */
-  async #settle(
-    judge: () => Verdict,
-    subject: Subject,
-    signal?: AbortSignal,
-  ): Promise<Concerns | undefined> {
-    const concernsNow = (): Concerns | undefined => {
-      const verdict = judge();
-      if (verdict.kind === 'refuse') throw new ChaperoneError('refused', verdict.rule);
-      return verdict.kind === 'ask' ? verdict.concerns : undefined;
-    };
-    if (!concernsNow()) return undefined;
-    // One card at a time, judged afresh in its turn: the last answer may have settled this one too.
-    const turn = this.#inTurn(async () => {
-      signal?.throwIfAborted();
-      const concerns = concernsNow();
-      if (!concerns) return undefined;
-      await this.#ask(subject, concerns, signal);
-      // The site may have been blocked while the card was up.
-      concernsNow();
-      return concerns;
-    });
-    return unlessAborted(turn, signal);
-  }
-
-  async #ask(subject: Subject, concerns: Concerns, signal: AbortSignal | undefined): Promise<void> {
-    const { masker, person, onAlwaysAllow, onSecretsOnly } = this.#options;
-    const card = await writeCard(masker, subject, concerns, signal);
-    const { refusals } = this.#intent;
-    const key = [card.title, ...card.reasons].join('\n');
-    const earlier = refusals.get(key);
-    if (earlier) throw earlier;
-
-    const answer = await unlessAborted(person.approve(card, signal), signal);
-    if (answer.decision !== 'approve') {
-      const explained = await this.#explain(answer, signal);
-      const message = `Not done: ${card.title}. ${card.reasons.join(' ')} ${explained}`;
-      const error = new ChaperoneError('needs-person', message);
-      refusals.set(key, error);
-      throw error;
-    }
-    for (const { value, to } of concerns.crossing) masker.permit(value.placeholder, to);
-    if (!concerns.newSite) return;
-    this.#grantedSites.push(concerns.newSite);
-    if (answer.scope === 'always') await onAlwaysAllow?.(concerns.newSite);
-    if (answer.secretsOnly) await onSecretsOnly?.(concerns.newSite.replace(/:\d+$/, ''));
-  }
-
-  async #explain(answer: Refusal, signal: AbortSignal | undefined): Promise<string> {
-    if (answer.decision === 'nobody') return "This needs the person's yes, and nobody answered.";
-    if (answer.decision === 'take-over') {
-      return 'The person took over to do it themselves. Look at the page again before going on.';
-    }
-    const note = answer.note?.trim();
-    if (!note) return 'The person denied it. Do not try it another way.';
-    const masked = await this.#options.masker.maskTask(note, undefined, signal);
-    return `The person denied it, and said: ${masked}`;
   }
 }
 

@@ -65,11 +65,12 @@ export class Jobs {
       const inMemory = earlierRun && this.#jobs.get(earlierRun)?.request.plan.given;
       const stores = { parts: this.#parts, results: this.#results, grammar: this.grammar };
       const { plan, resumption } = await prepareResumption(stores, runId, { now, inMemory });
-      const { allowSites = [], blockSites = [], privacy } = resumption.earlier.options;
+      const { allowSites = [], blockSites = [], privacy, mode } = resumption.earlier.options;
       const options = {
         allowSites: [...allowSites, ...(input.allowSites ?? [])],
         blockSites: [...blockSites, ...(input.blockSites ?? [])],
         privacy: input.privacy ?? privacy,
+        mode: input.mode ?? mode,
       };
       const job = await this.#open(plan, runOptionsIn(options), { closeTabs, resumption });
       void job.start();

@@ -37,10 +37,10 @@ export function grammarOf(runs: Runs): Grammar {
   return { catalogue: catalogueOf(runs.tools()), checkSite: normaliseSiteRule };
 }
 
-export function runOptionsIn({ allowSites, blockSites, privacy }: RunOptions): RunOptions {
+export function runOptionsIn({ allowSites, blockSites, privacy, mode }: RunOptions): RunOptions {
   // As rules, because a pasted address may have something personal in its path.
   const rules = (sites: string[] = []): string[] => sites.map((site) => normaliseSiteRule(site));
-  return { allowSites: rules(allowSites), blockSites: rules(blockSites), privacy };
+  return { allowSites: rules(allowSites), blockSites: rules(blockSites), privacy, mode };
 }
 
 export async function readPlan(

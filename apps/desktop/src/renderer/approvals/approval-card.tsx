@@ -11,15 +11,23 @@ import { useAction } from '../state/use-action.ts';
 import { useArmed } from './use-armed.ts';
 
 const APPROVE_LABELS = { site: 'Allow for this task', action: 'Approve', plan: 'Approve plan' };
+const SCOPE_LABELS = { task: 'For this run', always: 'Always' };
 
 function RealValues({ values }: Pick<PendingApproval, 'values'>): ReactNode {
   if (values.length === 0) return null;
   return (
     <dl className="real-values" tabIndex={0} aria-label="The real values involved">
-      {values.map(({ placeholder, value, field }, index) => (
+      {values.map(({ placeholder, value, field, was }, index) => (
         <div key={index}>
           <dt className="quiet">{field || placeholder}</dt>
-          <dd>{value}</dd>
+          <dd>
+            {was !== undefined && (
+              <>
+                <del>{was || '(empty)'}</del> →{' '}
+              </>
+            )}
+            {value || '(empty)'}
+          </dd>
         </div>
       ))}
     </dl>
@@ -33,7 +41,8 @@ export function ApprovalCard({
   approval: PendingApproval;
   place: number;
 }): ReactNode {
-  const { id, kind, title, reasons, values } = approval;
+  const { id, kind, values, request, scopes = [] } = approval;
+  const { title, reasons } = approval.shown ?? approval;
   const armed = useArmed(place);
   const answering = useAction();
   const [note, setNote] = useState<string>();
@@ -42,8 +51,8 @@ export function ApprovalCard({
   const answer = (given: ApprovalAnswer): void =>
     answering.run(() => send('approval.answer', { id, answer: given }));
   const deny = (): void => answer({ decision: 'deny', note: note?.trim() || undefined });
-  function approve(scope: 'task' | 'always' = 'task'): void {
-    if (armed) answer({ decision: 'approve', ...(kind === 'site' && { scope, secretsOnly }) });
+  function approve(scope?: 'task' | 'always'): void {
+    if (armed) answer({ decision: 'approve', scope, ...(kind === 'site' && { secretsOnly }) });
   }
   function press(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget || event.repeat || event.ctrlKey || event.metaKey)
@@ -69,6 +78,12 @@ export function ApprovalCard({
         ))}
       </ul>
       <RealValues values={values} />
+      {request && (
+        <details className="more exact-request">
+          <summary>The exact request</summary>
+          <pre tabIndex={0}>{request}</pre>
+        </details>
+      )}
       {kind === 'site' && (
         <label className="inline">
           <input
@@ -124,6 +139,21 @@ export function ApprovalCard({
           />
         )}
       </div>
+      {scopes.length > 0 && (
+        <p className="inline wrap small quiet">
+          Allow changes like this on this site:
+          {scopes.map((scope) => (
+            <button
+              key={scope}
+              className="link"
+              aria-disabled={!armed}
+              onClick={() => approve(scope)}
+            >
+              {SCOPE_LABELS[scope]}
+            </button>
+          ))}
+        </p>
+      )}
     </article>
   );
 }

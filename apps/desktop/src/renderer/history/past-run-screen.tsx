@@ -7,9 +7,10 @@ import { ConfirmDelete } from '../components/confirm-delete.tsx';
 import { Loaded, Notice } from '../components/feedback.tsx';
 import { Screen } from '../components/layout.tsx';
 import { whenOf } from '../components/wording.ts';
-import { noteRun, showPastRun, showRun } from '../state/app-state.ts';
+import { noteRun, showPastRun, showRun, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { forgetRun } from '../state/forget-runs.ts';
+import { useTimelines } from '../state/timelines.ts';
 import { attempt, toast } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { setDraft } from '../tasks/composer.tsx';
@@ -17,8 +18,13 @@ import { RunHeading } from '../tasks/run-heading.tsx';
 import { Timeline } from '../tasks/timeline.tsx';
 import { Ledger } from './ledger.tsx';
 import { StepPictures } from './step-pictures.tsx';
+import { WhatChanged } from './what-changed.tsx';
 
-const PANES = { ledger: 'What left this computer', pictures: 'Screenshots' };
+const PANES = {
+  ledger: 'What left this computer',
+  changes: 'What changed',
+  pictures: 'Screenshots',
+};
 
 const back = (
   <IconButton icon={ArrowLeft} label="Back to the history" onClick={() => showPastRun(undefined)} />
@@ -48,7 +54,8 @@ async function exportRun(runId: string): Promise<void> {
 function PastRunView({ past }: { past: PastRun }): ReactNode {
   const { summary, entries, problems } = past;
   const runId = summary.id;
-  const [pane, setPane] = useState<keyof typeof PANES>('ledger');
+  const [pane, setPane] = useState(useApp((app) => app.recordPane) ?? 'ledger');
+  const live = useTimelines((timelines) => timelines.entries[runId]);
   const [deleting, setDeleting] = useState(false);
   async function remove(): Promise<void> {
     await send('history.remove', { runId });
@@ -86,7 +93,11 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
           {summary.kind === 'task' && <Button onClick={() => carryOn(past)}>Continue</Button>}
         </header>
         <div className="watching-body">
-          {pane === 'ledger' ? <Ledger runId={runId} /> : <StepPictures past={past} />}
+          {pane === 'ledger' && <Ledger runId={runId} />}
+          {pane === 'changes' && (
+            <WhatChanged entries={isUnderWay(summary) && live ? live : entries} />
+          )}
+          {pane === 'pictures' && <StepPictures past={past} />}
         </div>
       </section>
       {deleting && (

@@ -6,13 +6,18 @@ import { NumberInput } from '../components/number-input.tsx';
 import { TermList } from '../components/term-list.tsx';
 import { changeSettings, useApp } from '../state/app-state.ts';
 import { attempt } from '../state/toasts.ts';
+import { AllowedChanges } from './allowed-changes.tsx';
 
 const MODES: Record<ApprovalMode, Choice> = {
   'read-only': { title: 'Read only', hint: 'It can look at pages, and change nothing.' },
   'ask-every-step': { title: 'Ask every step', hint: 'Nothing happens without your yes.' },
+  'ask-before-changes': {
+    title: 'Ask before changes',
+    hint: 'Everything below, and anything else that a page saves or sends. Reading and searching go ahead.',
+  },
   'ask-when-it-matters': {
     title: 'Ask when it matters',
-    hint: 'A new site, buying, deleting, sending, signing in, uploads and downloads.',
+    hint: 'A new site, buying, deleting, sending, permissions, running code, deploying, signing in, uploads and downloads.',
   },
   'hands-off': {
     title: 'Hands off',
@@ -61,6 +66,7 @@ export function SiteSettings(): ReactNode {
           onChange={(sites) => changeSettings({ allowedSites: sites })}
         />
       </Section>
+      <AllowedChanges />
       <Section
         title="Blocked sites"
         hint="No run reaches these, by link, redirect or frame. Blocking wins over allowing."

@@ -10,6 +10,9 @@ import type { ScreenName } from '../../bridge/screens.ts';
 import type { ShellInfo } from '../../bridge/shell-protocol.ts';
 import { send } from './client.ts';
 
+/** The sides of a run's record. */
+export type RecordPane = 'ledger' | 'changes' | 'pictures';
+
 export interface AppState {
   /** Absent until the engine has first answered. */
   info?: ShellInfo;
@@ -28,6 +31,7 @@ export interface AppState {
   /** The run that the Tasks screen shows. With none, it offers a new task. */
   runId?: string;
   /** The run that the History screen shows. With none, it lists them. */
+  recordPane?: RecordPane;
   pastRunId?: string;
   paletteOpen: boolean;
 }
@@ -51,8 +55,11 @@ export function showRun(runId?: string): void {
   useApp.setState({ screen: 'tasks', runId });
 }
 
-export function showPastRun(pastRunId: string | undefined): void {
-  useApp.setState({ screen: 'history', pastRunId });
+export function showPastRun(
+  pastRunId: string | undefined,
+  recordPane: RecordPane = 'ledger',
+): void {
+  useApp.setState({ screen: 'history', pastRunId, recordPane });
 }
 
 export function noteRun(run: RunSummary): void {

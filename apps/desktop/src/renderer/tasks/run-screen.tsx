@@ -32,9 +32,12 @@ export function RunScreen({ run }: { run: RunSummary }): ReactNode {
           <WaitingCards runId={run.id} />
           <WorkflowRunPanel run={run} />
           {run.kind === 'demo' && !isUnderWay(run) && !demoOnly && <NextStep />}
-          <div className="inline small run-links">
+          <div className="inline wrap small run-links">
             <button className="link" onClick={() => showPastRun(run.id)}>
               What left this computer
+            </button>
+            <button className="link" onClick={() => showPastRun(run.id, 'changes')}>
+              What changed
             </button>
             <SaveRun run={run} entries={entries} />
           </div>

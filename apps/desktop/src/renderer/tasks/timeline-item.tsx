@@ -86,6 +86,9 @@ export const TimelineItem = memo(function TimelineItem({
       );
     case 'step':
       return <StepItem step={entry.step} live={live} />;
+    case 'write':
+      // Its step's result names it, and "What changed" lists them all.
+      return null;
     case 'notice':
       if (entry.forPerson) return <Message text={shown} />;
       return (

@@ -6,6 +6,7 @@ import { isDialog } from '../reading/dialogs.ts';
 import { boundsOf } from '../rects.ts';
 import { declaredRole } from '../roles.ts';
 import { attribute, closest, descendantsOf, isRendered, parentOf } from '../tree.ts';
+import { pageFactsOf } from './page-facts.ts';
 
 const MOST_FIELDS = 200;
 const FIELDS = 'input:not([type="hidden"]),select,textarea,[contenteditable]';
@@ -38,6 +39,26 @@ function isSubmitter(element: Element): boolean {
   return pressed && ['submit', 'image'].includes(element.type) && element.form !== null;
 }
 
+function checkedOf(element: Element): boolean | undefined {
+  if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type))
+    return element.checked;
+  return element.hasAttribute('aria-checked') ? element.ariaChecked === 'true' : undefined;
+}
+
+/** What a field came with, if it no longer holds that. */
+function initialOf(field: Element): string | boolean | undefined {
+  if (field instanceof HTMLSelectElement) {
+    const given = [...field.options].filter((option) => option.defaultSelected);
+    const chosen = given.length > 0 || field.multiple ? given : [...field.options].slice(0, 1);
+    const labels = chosen.map((option) => option.label).join(', ');
+    return labels === fieldValue(field) ? undefined : labels;
+  }
+  if (field instanceof HTMLInputElement && checkedOf(field) !== undefined)
+    return field.checked === field.defaultChecked ? undefined : field.defaultChecked;
+  const takesText = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  return takesText && field.value !== field.defaultValue ? field.defaultValue : undefined;
+}
+
 function describeField(element: Element): FieldFacts {
   return {
     ref: idOf(element),
@@ -46,6 +67,9 @@ function describeField(element: Element): FieldFacts {
     autocomplete: attribute(element, 'autocomplete'),
     hints: fieldHints(element),
     value: fieldValue(element),
+    name: attribute(element, 'name'),
+    checked: checkedOf(element),
+    initial: initialOf(element),
   };
 }
 
@@ -53,6 +77,20 @@ function describeField(element: Element): FieldFacts {
 function wasFilledIn(field: Element): boolean {
   const takesText = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   return takesText && fieldValue(field) !== '' && field.value !== field.defaultValue;
+}
+
+/** `FormData` would do this, but it tells the page. */
+function encoded(controls: Element[], submitter: Element | undefined): string {
+  const pairs = controls.flatMap((control) => {
+    const name = attribute(control, 'name');
+    if (!name || control.matches(':disabled')) return [];
+    if (control === submitter) return [[name, attribute(control, 'value')]];
+    if (!isNativeField(control) || !isField(control)) return [];
+    if (checkedOf(control) === false || fieldType(control) === 'password') return [];
+    const chosen = control instanceof HTMLSelectElement ? [...control.selectedOptions] : [control];
+    return chosen.map(({ value }) => [name, value]);
+  });
+  return new URLSearchParams(pairs).toString();
 }
 
 function describeForm(element: Element): FormFacts | undefined {
@@ -89,6 +127,7 @@ function describeForm(element: Element): FormFacts | undefined {
       .slice(0, MOST_FIELDS)
       .map(describeField),
     defaultButton: defaultButton ? nameOf(defaultButton) : '',
+    sends: form && !isField(element) ? encoded([...owned], submitter) : undefined,
   };
 }
 
@@ -121,6 +160,11 @@ export function describe(element: Element): ElementFacts {
     field: isField(element) ? describeField(element) : undefined,
     form: describeForm(element),
     surroundings: surroundingsOf(element),
+    expands: element.matches(
+      '[aria-haspopup]:not([aria-haspopup="false"]),[aria-expanded],summary,[popovertarget]',
+    ),
+    checked: checkedOf(element),
+    page: pageFactsOf(element),
     frameUrl: location.href,
     frameOrigin: self.origin,
     bounds: boundsOf(element),

@@ -1,0 +1,70 @@
+import type { MaskedWrite, ShownEntry } from '@chaperone/core';
+import { ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Badge, Empty } from '../components/feedback.tsx';
+import { Panel, Row } from '../components/layout.tsx';
+import { MaskedText } from '../components/text.tsx';
+
+const KINDS: Partial<Record<MaskedWrite['classes'][number], string>> = {
+  buy: 'Purchase',
+  delete: 'Deletion',
+  send: 'Message or post',
+  account: 'Account or permission',
+  'sign-in': 'Sign-in',
+  'run-code': 'Code run',
+  deploy: 'Deployment',
+};
+
+function Outcome({ write: { state, answer } }: { write: MaskedWrite }): ReactNode {
+  if (state !== 'sent') return <Badge>Not sent</Badge>;
+  if (answer === undefined) return <Badge tone="info">Sent</Badge>;
+  if (answer === 'no-answer') return <Badge tone="warning">Sent, with no answer</Badge>;
+  return answer >= 400 ? (
+    <Badge tone="danger">Rejected ({answer})</Badge>
+  ) : (
+    <Badge tone="info">Accepted ({answer})</Badge>
+  );
+}
+
+/** Each write with its latest state, and the step that came before it. */
+function writesIn(entries: ShownEntry[]): { write: MaskedWrite; after: string | undefined }[] {
+  const writes = new Map<number, { write: MaskedWrite; after: string | undefined }>();
+  let step: string | undefined;
+  for (const { entry } of entries) {
+    if (entry.type === 'step') step = entry.step.summary;
+    if (entry.type !== 'write') continue;
+    writes.set(entry.number, { write: entry, after: writes.get(entry.number)?.after ?? step });
+  }
+  return [...writes.values()];
+}
+
+/** The requests of one run that could change something on a site, and how each ended. */
+export function WhatChanged({ entries }: { entries: ShownEntry[] }): ReactNode {
+  const writes = writesIn(entries);
+  if (writes.length === 0) {
+    return (
+      <Empty icon={ShieldCheck} title="No change was recorded">
+        Forms, saves and other requests that can change something on a site are listed here.
+        Searches and other reads are not.
+      </Empty>
+    );
+  }
+  return (
+    <div className="what-changed" tabIndex={0} role="group" aria-label="What changed">
+      <Panel>
+        {writes.map(({ write, after }) => (
+          <Row
+            key={write.number}
+            title={<MaskedText>{after ?? 'The page, by itself'}</MaskedText>}
+            hint={<MaskedText>{write.request}</MaskedText>}
+          >
+            <span className="quiet small">
+              {write.classes.map((each) => KINDS[each]).join(', ')}
+            </span>
+            <Outcome write={write} />
+          </Row>
+        ))}
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import type { Protocol } from 'devtools-protocol';
+import { ignoreLostTarget, ignoreUnanswered, type Session } from '../cdp/connection.ts';
+import { release, type Paused } from './paused-request.ts';
+
+/** A run's tabs, as the browser-wide watch sees them. */
+export interface TabOwner {
+  owns(targetId: string): boolean;
+  adoptPopUp(target: Protocol.Target.TargetInfo, openerId: string): void;
+  /** Judges a page load if it is the first of a pop-up, and lets any other go to its tab's own guard. */
+  judgePopUp(paused: Paused): Promise<void>;
+}
+
+/** For how long after a click Chrome lets a page open a pop-up. */
+const POP_UP_WINDOW_MS = 5000;
+
+/**
+ * Only the browser's own session can hold a pop-up's first request without attaching to every tab.
+ * That holds the person's page loads too, so they are let go at once, and requests are held here
+ * only for as long as an action can open a pop-up.
+ */
+export class BrowserWatch {
+  readonly browser: Session;
+  readonly #owners = new Set<TabOwner>();
+  #discovering: Promise<unknown> = Promise.resolve();
+  #holding: Promise<unknown> | undefined;
+  #popUpWindow: NodeJS.Timeout | undefined;
+  #judging = 0;
+
+  constructor(browser: Session) {
+    this.browser = browser;
+    browser.on('Target.targetCreated', ({ targetInfo }) => this.#notice(targetInfo));
+    browser.on('Fetch.requestPaused', (paused) => void this.#route(paused));
+  }
+
+  isOwned(targetId: string): boolean {
+    return this.#ownerOf(targetId) !== undefined;
+  }
+
+  async join(owner: TabOwner): Promise<void> {
+    const first = this.#owners.size === 0;
+    this.#owners.add(owner);
+    if (first) this.#discovering = this.#discover(true);
+    await this.#discovering;
+  }
+
+  async leave(owner: TabOwner): Promise<void> {
+    if (!this.#owners.delete(owner) || this.#owners.size > 0) return;
+    await Promise.all([this.stopExpectingPopUps(), this.#discover(false).catch(ignoreLostTarget)]);
+  }
+
+  /** Resolves once a pop-up's first request would be held. Called before each action. */
+  async expectPopUps(): Promise<void> {
+    clearTimeout(this.#popUpWindow);
+    this.#popUpWindow = setTimeout(() => void this.stopExpectingPopUps(), POP_UP_WINDOW_MS).unref();
+    this.#holding ??= this.browser.send('Fetch.enable', {
+      patterns: [{ resourceType: 'Document' }],
+    });
+    await this.#holding;
+  }
+
+  /** Turning Fetch off would send a request that is being judged, so that comes first. */
+  async stopExpectingPopUps(): Promise<void> {
+    clearTimeout(this.#popUpWindow);
+    this.#popUpWindow = undefined;
+    if (this.#judging > 0 || !this.#holding) return;
+    this.#holding = undefined;
+    await this.browser.send('Fetch.disable').catch(ignoreUnanswered);
+  }
+
+  #discover(on: boolean): Promise<unknown> {
+    return Promise.all([
+      this.browser.send(
+        'Target.setDiscoverTargets',
+        on ? { discover: true, filter: [{ type: 'page' }] } : { discover: false },
+      ),
+      // Any behaviour but the default would divert the person's own downloads.
+      this.browser.send('Browser.setDownloadBehavior', { behavior: 'default', eventsEnabled: on }),
+    ]);
+  }
+
+  #ownerOf(targetId: string): TabOwner | undefined {
+    return [...this.#owners].find((owner) => owner.owns(targetId));
+  }
+
+  #notice(target: Protocol.Target.TargetInfo): void {
+    const { targetId, openerId, type } = target;
+    if (openerId && type === 'page' && !this.isOwned(targetId))
+      this.#ownerOf(openerId)?.adoptPopUp(target, openerId);
+  }
+
+  async #route(paused: Paused): Promise<void> {
+    // A top frame's id is its tab's. Asking covers a pop-up whose opener was not known at first.
+    const targetId = paused.frameId;
+    this.#judging++;
+    try {
+      if (!this.isOwned(targetId)) {
+        const found = await this.browser
+          .send('Target.getTargetInfo', { targetId })
+          .catch(ignoreUnanswered);
+        if (found) this.#notice(found.targetInfo);
+      }
+      const owner = this.#ownerOf(targetId);
+      if (owner) await owner.judgePopUp(paused);
+      else release(this.browser, paused);
+    } finally {
+      this.#judging--;
+      if (!this.#popUpWindow) await this.stopExpectingPopUps();
+    }
+  }
+}

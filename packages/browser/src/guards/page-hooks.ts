@@ -1,0 +1,104 @@
+// Chrome cannot pause a socket's messages for us, so a script in the page's own world does.
+import { isRecord, parseJson, type PageRequest } from '@chaperone/core';
+import {
+  ignoreLostTarget,
+  ignoreUnanswered,
+  ProtocolError,
+  type Session,
+} from '../cdp/connection.ts';
+import type * as hooks from '../page/own-world/entry.ts';
+import hooksScript from '../page/own-world/entry.ts?page-script';
+import { BINDING, HOOKS } from '../page/own-world/names.ts';
+
+type Hooks = typeof hooks;
+type MessageJudge = (message: PageRequest) => Promise<boolean>;
+
+const INSTALLED = `globalThis[Symbol.for('${HOOKS}')]`;
+const INSTALL = `(${INSTALLED} ??= ${hooksScript}).arm()`;
+
+/** The hooks in each document and worker of a run's tabs. */
+export class PageHooks {
+  readonly #contexts = new Map<Session, Set<number>>();
+
+  async installInFrames(session: Session, judge: MessageJudge): Promise<void> {
+    // Only with `Runtime.enable`, which sites can detect, would a binding reach new documents by itself.
+    const bindAgain = (): void => void this.#bind(session).catch(ignoreUnanswered);
+    session.on('Page.frameAttached', bindAgain);
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (!frame.parentId) this.#contexts.get(session)?.clear();
+      bindAgain();
+    });
+    this.#listen(session, judge);
+    await Promise.all([
+      session.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: INSTALL,
+        runImmediately: true,
+      }),
+      this.#bind(session),
+    ]);
+  }
+
+  async installInWorker(session: Session, judge: MessageJudge): Promise<void> {
+    this.#listen(session, judge);
+    const [, { exceptionDetails }] = await Promise.all([
+      this.#bind(session),
+      session.send('Runtime.evaluate', { expression: INSTALL }),
+    ]);
+    if (exceptionDetails) throw new ProtocolError('the set-up of a worker', exceptionDetails.text);
+  }
+
+  /** A parked request comes back by a redirect, which the page must not take for its server's. */
+  hideRedirect(url: string): void {
+    for (const session of this.#contexts.keys()) void this.#callAll(session, 'hideRedirect', url);
+  }
+
+  /** Gives sockets back to the page, in a tab that stays open after the run. */
+  async remove(sessions: Session[]): Promise<void> {
+    await Promise.all(sessions.map((session) => this.#callAll(session, 'disarm')));
+  }
+
+  async #bind(session: Session): Promise<void> {
+    await session.send('Runtime.addBinding', { name: BINDING }).catch(ignoreLostTarget);
+  }
+
+  #listen(session: Session, judge: MessageJudge): void {
+    const contexts = new Set<number>();
+    this.#contexts.set(session, contexts);
+    session.onClose(() => this.#contexts.delete(session));
+    session.on('Runtime.bindingCalled', ({ name, payload, executionContextId }) => {
+      if (name !== BINDING) return;
+      contexts.add(executionContextId);
+      // The page can call the binding too, so nothing about the payload is taken on trust.
+      const asked = parseJson(payload);
+      if (!isRecord(asked)) return;
+      const { id, url, body } = asked;
+      if (typeof id !== 'number' || typeof url !== 'string' || typeof body !== 'string') return;
+      if (!URL.canParse(url)) return;
+      void judge({ method: 'MESSAGE', url, body }).then((allowed) =>
+        call(session, executionContextId, 'answer', id, allowed),
+      );
+    });
+  }
+
+  async #callAll<Name extends keyof Hooks>(
+    session: Session,
+    name: Name,
+    ...args: Parameters<Hooks[Name]>
+  ): Promise<void> {
+    const contexts = [...(this.#contexts.get(session) ?? [])];
+    await Promise.all(contexts.map((contextId) => call(session, contextId, name, ...args)));
+  }
+}
+
+/** If this fails, a message stays held. */
+async function call<Name extends keyof Hooks>(
+  session: Session,
+  contextId: number,
+  name: Name,
+  ...args: Parameters<Hooks[Name]>
+): Promise<void> {
+  const expression = `${INSTALLED}.${name}(...${JSON.stringify(args)})`;
+  await session
+    .send('Runtime.evaluate', { expression, contextId }, { ms: 3000 })
+    .catch(ignoreUnanswered);
+}

@@ -1,0 +1,50 @@
+import { isArmed, maySend } from './host.ts';
+
+type Data = Parameters<WebSocket['send']>[0];
+
+const LONGEST_TOLD = 1_000_000;
+// These may overtake a held message, or the server would hang up while the person decides.
+const HEARTBEAT = /^(?:[23]|p[io]ng|\{"(?:type|event|op)":\s*"p[io]ng"\})$/i;
+
+/** The caller may reuse its buffer as soon as `send` returns. */
+function copyOf(data: Data): string | Blob | Uint8Array<ArrayBuffer> {
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
+  if (data instanceof ArrayBuffer) return new Uint8Array(data).slice();
+  return data instanceof Blob ? data : String(data as unknown);
+}
+
+async function textOf(data: ReturnType<typeof copyOf>): Promise<string> {
+  if (typeof data === 'string') return data;
+  return data instanceof Blob ? data.text() : new TextDecoder().decode(data);
+}
+
+/** Makes each message wait for the host's yes, in the order in which the page sent them. */
+export function holdSocketMessages(): void {
+  const { prototype, OPEN } = WebSocket;
+  const queues = new WeakMap<WebSocket, Promise<void>>();
+  const enqueue = (socket: WebSocket, work: () => Promise<void> | void): void => {
+    const before = queues.get(socket) ?? Promise.resolve();
+    queues.set(socket, before.then(work).catch(reportError));
+  };
+
+  // oxlint-disable-next-line typescript/unbound-method -- the proxy passes the socket on as `this`
+  const { send, close } = prototype;
+  prototype.send = new Proxy(send, {
+    apply(_, socket: WebSocket, [given]: [Data]) {
+      const isHeartbeat = typeof given === 'string' && HEARTBEAT.test(given);
+      if (!isArmed() || socket.readyState !== OPEN || isHeartbeat) return send.call(socket, given);
+      const data = copyOf(given);
+      enqueue(socket, async () => {
+        const text = (await textOf(data)).slice(0, LONGEST_TOLD);
+        if (await maySend(socket.url, text)) send.call(socket, data);
+      });
+    },
+  });
+  prototype.close = new Proxy(close, {
+    apply(_, socket: WebSocket, reasons: Parameters<WebSocket['close']>) {
+      if (!isArmed() || !queues.has(socket)) return close.apply(socket, reasons);
+      enqueue(socket, () => close.apply(socket, reasons));
+    },
+  });
+}

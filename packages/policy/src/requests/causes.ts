@@ -1,0 +1,118 @@
+// What an action tells about the requests that follow it.
+import type { Action, ElementFacts, FieldFacts, PageFacts, ProtectedClass } from '@chaperone/core';
+import { CHOOSER_ROLES, TOGGLE_ROLES } from '../protected-actions.ts';
+import { effectOf, elementsOf } from '../verdicts.ts';
+import { classesWorded, OPENS_DRAFT, plain, SAVES, SEARCHES } from '../wording.ts';
+
+export interface Cause {
+  /** `choice` ticks or picks something, and `open` starts a draft. */
+  kind: 'save' | 'search' | 'choice' | 'typing' | 'open' | 'other';
+  /** The plain words on what was pressed. */
+  label: string;
+  /** What the action itself was judged to be. */
+  classes: ProtectedClass[];
+  /** What its words only suggested. */
+  suggested: ProtectedClass[];
+  element?: ElementFacts | undefined;
+  page?: PageFacts | undefined;
+}
+
+export interface ChangedField {
+  ref: string;
+  label: string;
+  /** The name that a form sends it under. */
+  name: string;
+  type: string;
+  was: string;
+  now: string;
+  /** Its `<form>`, if it has one. */
+  formId: string | undefined;
+}
+
+const SHOWN_BY_A_REQUEST: ProtectedClass[] = [
+  'buy',
+  'delete',
+  'send',
+  'account',
+  'deploy',
+  'run-code',
+];
+
+export function isSearchField({ form, role, field, name }: ElementFacts): boolean {
+  const isNamedSo = field !== undefined && SEARCHES.test(plain(name));
+  return form?.isSearch === true || role === 'searchbox' || isNamedSo;
+}
+
+function labelOf(action: Action, element: ElementFacts | undefined): string {
+  if (action.kind === 'dialog') return action.message;
+  if (action.kind !== 'press')
+    return action.kind === 'enter' ? '' : element?.name || element?.text || '';
+  if (/^(?:control|meta)\+s$/i.test(action.key)) return 'save';
+  if (!/enter|space/i.test(action.key)) return '';
+  return (element?.field ? element.form?.defaultButton : element?.name) ?? '';
+}
+
+function kindOf(action: Action, element: ElementFacts | undefined, label: string): Cause['kind'] {
+  if (SEARCHES.test(label) || (element && isSearchField(element))) return 'search';
+  if (element && (TOGGLE_ROLES.has(element.role) || element.role === 'radio')) return 'choice';
+  if (action.kind === 'enter') return CHOOSER_ROLES.has(element?.role ?? '') ? 'choice' : 'typing';
+  if (SAVES.test(label)) return 'save';
+  return OPENS_DRAFT.test(label) ? 'open' : 'other';
+}
+
+export function causeOf(action: Action): Cause {
+  const [element] = elementsOf(action);
+  const label = plain(labelOf(action, element));
+  const effect = effectOf(action);
+  const agreed = action.kind === 'dialog' && action.accept ? classesWorded(action.message) : [];
+  const shown = (classes: ProtectedClass[]): ProtectedClass[] =>
+    classes.filter((each) => SHOWN_BY_A_REQUEST.includes(each));
+  return {
+    kind: kindOf(action, element, label),
+    label,
+    classes: shown([...effect.classes, ...agreed]),
+    suggested: shown(effect.suggested ?? []),
+    element,
+    page: element?.page,
+  };
+}
+
+function stateOf(value: string | boolean): string {
+  return typeof value === 'string' ? value : value ? 'on' : 'off';
+}
+
+/** The fields that an action changes, and those of its form that no longer hold what they came with. */
+export function fieldsChangedBy(action: Action): ChangedField[] {
+  const changed = (
+    { form }: ElementFacts,
+    { ref, label, name = '', type }: Pick<FieldFacts, 'ref' | 'label' | 'name' | 'type'>,
+    was: string | boolean,
+    now: string | boolean,
+  ): ChangedField => {
+    const formId = form?.method === 'none' ? undefined : form?.id;
+    return { ref, label, name, type, was: stateOf(was), now: stateOf(now), formId };
+  };
+  const own = (element: ElementFacts): Parameters<typeof changed>[1] =>
+    element.field ?? { ref: element.ref, label: element.name, type: element.role };
+  const elements = elementsOf(action).filter((element) => !isSearchField(element));
+  const inForms = elements.flatMap((element) =>
+    (element.form?.fields ?? []).flatMap((field) =>
+      field.initial === undefined
+        ? []
+        : changed(element, field, field.initial, field.checked ?? field.value),
+    ),
+  );
+  if (action.kind === 'enter') {
+    const entered = action.entries
+      .filter(({ element }) => elements.includes(element))
+      .map(({ element, text }) => changed(element, own(element), element.field?.value ?? '', text));
+    return [...inForms, ...entered];
+  }
+  const toggles = action.kind === 'click' || (action.kind === 'press' && /space/i.test(action.key));
+  const toggled = elements
+    .filter(
+      ({ checked, role }) => toggles && checked !== undefined && !(role === 'radio' && checked),
+    )
+    .map((element) => changed(element, own(element), !!element.checked, !element.checked));
+  return [...inForms, ...toggled];
+}

@@ -1,0 +1,148 @@
+// Decides what kind of request this is, from the request together with the page that sends it.
+import type { ProtectedClass } from '@chaperone/core';
+import {
+  classesWorded,
+  GIVES_ACCESS,
+  PERMISSION_FIELD,
+  plain,
+  ROLE_FIELD,
+  wordsOf,
+} from '../wording.ts';
+import type { Cause, ChangedField } from './causes.ts';
+import {
+  isAboutCart,
+  isAboutDraft,
+  isTelemetry,
+  keepsWindowState,
+  mayBeTelemetry,
+  onlyReads,
+  saysItWrites,
+} from './harmless.ts';
+import {
+  classesAnnounced,
+  classesOfCollection,
+  classesOfPath,
+  isOn,
+  lastStepOf,
+  TEXT_FIELD,
+} from './protected.ts';
+import type { RequestFacts } from './read.ts';
+
+export type RequestKind =
+  | { kind: 'protected'; classes: ProtectedClass[] }
+  | { kind: 'unknown' }
+  | { kind: 'harmless'; why: 'read' | 'search' | 'telemetry' | 'window state' | 'the page’s own' };
+
+/** What has gone on in the document that sends a request. */
+export interface RequestContext {
+  /** The latest action there that could change something. Absent while there has been none. */
+  cause?: Cause | undefined;
+  /** The changed fields that this request may be saving. */
+  changed: ChangedField[];
+  /** It holds text that was typed, other than into a search. */
+  carriesTypedText: boolean;
+  /** The page sent the same before any action. */
+  isRoutine: boolean;
+}
+
+const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
+const CHOICE_TYPES = /checkbox|switch|radio|select/;
+const WAY_INTO_ACCOUNT = /\b(?:recovery (?:e ?mail|phone)|forward(?:ing)? (?:to|address))\b/;
+const CONTACT_FIELD = /\b(?:e ?mail|phone|mobile|user ?name)\b/;
+const OWN_ACCOUNT =
+  /\b(?:account|profile|security|sign.in|login) (?:settings|details)|^(?:(?:my|your|edit) )?(?:account|profile)$/;
+
+const harmless = (why: Extract<RequestKind, { kind: 'harmless' }>['why']): RequestKind => ({
+  kind: 'harmless',
+  why,
+});
+
+function protectedAs(found: ProtectedClass[]): RequestKind {
+  // A payment carries a message, and a new account a password. The greater class speaks for both.
+  const lesser = [found.includes('buy') && 'send', found.includes('account') && 'sign-in'];
+  return { kind: 'protected', classes: [...new Set(found)].filter((it) => !lesser.includes(it)) };
+}
+
+function changesAccount({ changed, cause }: RequestContext): boolean {
+  const isOwnAccount = OWN_ACCOUNT.test(plain(cause?.page?.heading ?? ''));
+  return changed.some(({ label, name, type, was, now }) => {
+    const isNamed = (pattern: RegExp): boolean =>
+      pattern.test(plain(label)) || pattern.test(wordsOf(name));
+    if (isNamed(WAY_INTO_ACCOUNT) || (isOwnAccount && isNamed(CONTACT_FIELD))) return true;
+    if (isNamed(ROLE_FIELD) && GIVES_ACCESS.test(plain(`${was} ${now}`))) return true;
+    // A row's checkbox is named for its row, which may be a user called admin.
+    return CHOICE_TYPES.test(type) && isNamed(PERMISSION_FIELD) && !isNamed(/^select/);
+  });
+}
+
+/** What the action's own words, and what was chosen before it, say about a request that says nothing. */
+function classesOfCause(facts: RequestFacts, context: RequestContext): ProtectedClass[] {
+  const { cause, changed, carriesTypedText } = context;
+  const hasText =
+    carriesTypedText || facts.fields.some((it) => TEXT_FIELD.test(it.name) && isOn(it));
+  const commands = changed.filter(({ label, name }) => /\baction\b/i.test(`${label} ${name}`));
+  return [
+    ...(cause?.classes ?? []),
+    ...(cause?.suggested ?? []).filter((each) => each !== 'send' || hasText),
+    ...commands.flatMap(({ now }) => classesWorded(now)),
+  ];
+}
+
+function ownClasses(facts: RequestFacts, { cause }: RequestContext): ProtectedClass[] {
+  const leadsToCheckout = /check ?out/.test(cause?.label ?? '') && lastStepOf(facts) === 'checkout';
+  const isNoOrder =
+    leadsToCheckout ||
+    (isAboutCart(facts) && !/order|checkout|purchase|pay|buy/.test(lastStepOf(facts)));
+  const spared: ProtectedClass[] = [
+    ...(isAboutDraft(facts) ? (['send'] as const) : []),
+    ...(isNoOrder ? (['buy', 'delete'] as const) : []),
+  ];
+  const isPlainSave =
+    cause?.kind === 'save' ||
+    (facts.operations.length > 0 &&
+      facts.method !== 'MESSAGE' &&
+      !facts.operations.includes('create'));
+  const found = [...classesAnnounced(facts), ...(isPlainSave ? [] : classesOfCollection(facts))];
+  return found.filter((each) => !spared.includes(each));
+}
+
+function classifyRead(facts: RequestFacts): RequestKind {
+  // Some sites delete by GET. Any other verb there is too often the name of a page.
+  const names = [lastStepOf(facts), ...facts.operations];
+  const deletes = facts.method === 'GET' && names.some((it) => it === 'delete' || it === 'destroy');
+  return deletes ? protectedAs(['delete']) : harmless('read');
+}
+
+export function classifyRequest(facts: RequestFacts, context: RequestContext): RequestKind {
+  const { cause, changed, carriesTypedText, isRoutine } = context;
+  if (READING_METHODS.includes(facts.method) && facts.graphql !== 'mutation') {
+    return classifyRead(facts);
+  }
+  if (facts.graphql === 'query' || lastStepOf(facts) === 'preview') return harmless('read');
+  const isSaving = carriesTypedText || changed.length > 0 || cause?.kind === 'save';
+  const reportsOnly = isTelemetry(facts) || (mayBeTelemetry(facts) && !isSaving);
+  if (reportsOnly && classesOfPath(facts).length === 0) return harmless('telemetry');
+
+  const own = ownClasses(facts, context);
+  const reads = onlyReads(facts);
+  // A search for "deleted", or a check of a recipient, has the fields of the real thing.
+  const isLookUp =
+    reads && classesAnnounced({ ...facts, fields: [] }).length === 0 && !own.includes('run-code');
+  if (isLookUp) return harmless('read');
+  if (own.length > 0) return protectedAs(changesAccount(context) ? [...own, 'account'] : own);
+
+  if (isRoutine && !carriesTypedText) return harmless('the page’s own');
+  const storesOnPurpose = carriesTypedText || cause?.kind === 'save' || cause?.kind === 'choice';
+  if (keepsWindowState(facts) && !storesOnPurpose) return harmless('window state');
+  if (cause?.kind === 'open' && isAboutDraft(facts) && !carriesTypedText)
+    return harmless('window state');
+  if (changesAccount(context)) return protectedAs(['account']);
+  const inherited =
+    isAboutDraft(facts) && cause?.classes.length === 0 ? [] : classesOfCause(facts, context);
+  if (inherited.length > 0) return protectedAs(inherited);
+
+  const mayOnlyRead =
+    ['POST', 'MESSAGE'].includes(facts.method) && !saysItWrites(facts) && !facts.graphql;
+  if (mayOnlyRead && cause?.kind === 'search' && !isSaving) return harmless('search');
+  return mayOnlyRead && !cause ? harmless('the page’s own') : { kind: 'unknown' };
+}

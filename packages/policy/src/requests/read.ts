@@ -1,0 +1,109 @@
+// Works out what a request calls itself: by its path, its command fields and its RPC or GraphQL names.
+import type { PageRequest } from '@chaperone/core';
+import { wordsOf } from '../wording.ts';
+import { fieldsOfBody, fieldsOfQuery, type RequestField } from './fields.ts';
+
+export interface RequestFacts {
+  /** In capitals, after any override in a field or a header. */
+  method: string;
+  host: string;
+  /** The words of each step of the path. An id or a file's name is an empty step. */
+  steps: string[];
+  /** The words of each command that it names in a field, such as "delete selected". */
+  operations: string[];
+  graphql: 'query' | 'mutation' | undefined;
+  fields: RequestField[];
+  headerNames: string[];
+}
+
+const COMMAND_FIELD =
+  /^(?:(?:bulk |form |ajax )?action\d?|op|operation(?: ?name)?|cmd|command|method(?: ?name)?|do|act|(?:msg|message|request) type|intent|verb|fn|function|procedure)$/;
+// Deeper down, these describe the things in a document and not what to do with them.
+const COMMAND_FIELD_AT_TOP = /^(?:type|event|task|mode|kind|commit|submit|eventtarget|)$/;
+const HTTP_METHOD = /^(?:get|post|put|patch|delete)$/i;
+const IDENTIFIER = /^[a-z_$/][\w$.:/ -]{0,79}$/i;
+const SERVER_PAGE = /\.(?:php|aspx?|ashx|asmx|jsp|do|cgi|json|xml|html?)$/i;
+const FILE_NAME = /\.(?:txt|md|py|js|ts|css|csv|pdf|png|jpe?g|svg|ipynb|ya?ml|docx?|xlsx?|zip)$/i;
+const GRAPHQL_START =
+  /^\s*(?:\{\s*\w+\s*[({:}\s]|(?:query|mutation|subscription|fragment)\b[^{]*\{)/;
+const LONGEST_STEP = 4;
+
+function wordsOfStep(step: string): string {
+  const words = wordsOf(step.replace(SERVER_PAGE, ''));
+  const isId = /\d{2}|^\d|[%@]/.test(step) || FILE_NAME.test(step);
+  return isId || words.split(' ').length > LONGEST_STEP ? '' : words;
+}
+
+/** The names of a GraphQL document's mutations and of the fields that they call. */
+function mutationsIn(document: string): string[] {
+  const code = document.replace(/"""[^]*?"""|"(?:[^"\\]|\\.)*"|#.*/g, ' ');
+  const names: string[] = [];
+  let [braces, brackets, inMutation] = [0, 0, false];
+  for (const [token] of code.matchAll(/[(){}]|\w+/g)) {
+    if (token === '(' || token === ')') brackets += token === '(' ? 1 : -1;
+    else if (brackets > 0) continue;
+    else if (token === '{') braces++;
+    else if (token === '}') inMutation &&= braces > 1;
+    else if (braces === 0 && token === 'mutation') inMutation = true;
+    if (token === '}' && brackets === 0) braces--;
+    if (inMutation && braces <= 1 && /^\w/.test(token)) names.push(token);
+  }
+  return names;
+}
+
+function isCommand({ name, depth, value }: RequestField): boolean {
+  const named =
+    (COMMAND_FIELD.test(name) && depth <= 2) || (COMMAND_FIELD_AT_TOP.test(name) && depth <= 1);
+  return named && IDENTIFIER.test(value) && !/^(?:post|put|patch|true|false)$/i.test(value);
+}
+
+function methodOf({ method, headers = {} }: PageRequest, fields: RequestField[]): string {
+  const [, inHeader] =
+    Object.entries(headers).find(([name]) => /^x-(?:http-)?method/i.test(name)) ?? [];
+  const override = inHeader ?? fields.find(({ path }) => path === '_method')?.value ?? '';
+  // An override can only make a request count for more.
+  const counts = HTTP_METHOD.test(override) && !/get/i.test(override) && !/delete/i.test(method);
+  return (counts ? override : method).toUpperCase();
+}
+
+export function readRequest(request: PageRequest): RequestFacts {
+  const { host, pathname, searchParams } = new URL(request.url);
+  const fields = [...fieldsOfQuery(searchParams), ...fieldsOfBody(request.body ?? '')];
+  const documents = fields.filter(
+    ({ name, value }) => (name === 'query' || name === '') && GRAPHQL_START.test(value),
+  );
+  const mutations = documents.flatMap(({ value }) => mutationsIn(value));
+  const commands =
+    documents.length > 0 ? mutations : fields.filter(isCommand).map((it) => it.value);
+  const isSocket = request.method === 'MESSAGE';
+  return {
+    method: methodOf(request, fields),
+    host,
+    // A socket's address names the connection, and says nothing of one message on it.
+    steps: isSocket ? [] : pathname.split(/[/:]/).filter(Boolean).map(wordsOfStep),
+    operations: [...new Set(commands.map(wordsOf))].filter((words) => words !== 'mutation'),
+    graphql: documents.length === 0 ? undefined : mutations.length > 0 ? 'mutation' : 'query',
+    fields,
+    headerNames: Object.keys(request.headers ?? {}).map(wordsOf),
+  };
+}
+
+/** The same for requests that do the same kind of thing, whichever item they do it to. */
+export function shapeOf({ method, host, steps, operations }: RequestFacts): string {
+  return `${method} ${host}/${steps.map((step) => step || '*').join('/')} ${operations.join()}`;
+}
+
+const CHANGES_BY_ITSELF =
+  /^$|\b(?:time|timestamp|ts|t|now|since|cursor|seq|sequence|nonce|token|unlock|last|after|counter|tick|n|uptime|etag)\b|^(?:request|msg|trace) id$/;
+
+/** The same for a request that a page repeats, whatever counters and times it puts in. */
+export function contentOf(facts: RequestFacts): string {
+  const isRpc = facts.fields.some(({ name }) => name === 'jsonrpc');
+  const steady = facts.fields.map(({ path, name, value }) => {
+    const isCounter = CHANGES_BY_ITSELF.test(name) && (name !== '' || /^\d+$/.test(value));
+    return isCounter || (isRpc && path === 'id') || /^\d{10,}$/.test(value)
+      ? path
+      : `${path}=${value}`;
+  });
+  return [shapeOf(facts), ...steady].join('\n');
+}

@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import type { Action } from '@chaperone/core';
+import {
+  causeOf,
+  classifyRequest,
+  contentOf,
+  fieldsChangedBy,
+  isSearchField,
+  type Cause,
+  type ChangedField,
+  type RequestFacts,
+  type RequestKind,
+} from '@chaperone/policy';
+
+const SHORTEST_TRACED = 3;
+const TRACED_LENGTH = 40;
+const MOST_ROUTINES = 500;
+
+function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+}
+
+function digestOf(facts: RequestFacts): string {
+  return createHash('sha256').update(contentOf(facts)).digest('base64');
+}
+
+/** What has been done in one document, which is what its requests are judged by. */
+export class PageActivity {
+  /** By the shape of a request. A page that tries again by itself does not get to ask again. */
+  readonly refusals = new Map<string, Error>();
+  #cause: Cause | undefined;
+  readonly #changed = new Map<string, ChangedField>();
+  readonly #typed = new Set<string>();
+  readonly #routines = new Set<string>();
+
+  get cause(): Cause | undefined {
+    return this.#cause;
+  }
+
+  record(action: Action): void {
+    if (['read', 'move', 'navigate'].includes(action.kind)) return;
+    this.refusals.clear();
+    this.#cause = causeOf(action);
+    for (const [ref, field] of this.#changedWith(action)) this.#changed.set(ref, field);
+    if (action.kind !== 'enter') return;
+    for (const { element, text } of action.entries) {
+      const letters = lettersOf(text).slice(0, TRACED_LENGTH);
+      const isText = element.field?.type !== 'select' && !isSearchField(element);
+      if (isText && letters.length >= SHORTEST_TRACED) this.#typed.add(letters);
+    }
+  }
+
+  /** The changed fields that an action would save. */
+  savedBy(action: Action): ChangedField[] {
+    return relevant([...this.#changedWith(action).values()], causeOf(action));
+  }
+
+  /** `followsAction` is false once the latest action is too long ago to have caused anything. */
+  classify(
+    facts: RequestFacts,
+    followsAction: boolean,
+  ): { is: RequestKind; changed: ChangedField[] } {
+    const cause: Cause | undefined =
+      followsAction || !this.#cause
+        ? this.#cause
+        : { kind: 'other', label: '', classes: [], suggested: [] };
+    const sent = this.#typed.size > 0 ? facts.fields.map(({ value }) => lettersOf(value)) : [];
+    const carriesTypedText = [...this.#typed].some((text) =>
+      sent.some((value) => value.includes(text)),
+    );
+    const changed = relevant([...this.#changed.values()], this.#cause, facts);
+    const isRoutine = facts.method !== 'GET' && this.#routines.has(digestOf(facts));
+    const is = classifyRequest(facts, { cause, changed, carriesTypedText, isRoutine });
+    if (is.kind === 'harmless' && is.why === 'the page’s own') this.expectAgain(facts);
+    return { is, changed };
+  }
+
+  /** The page sends this by itself, as when it polls. */
+  expectAgain(facts: RequestFacts): void {
+    if (this.#routines.size < MOST_ROUTINES) this.#routines.add(digestOf(facts));
+  }
+
+  noteSaved(fields: ChangedField[]): void {
+    for (const { ref } of fields) this.#changed.delete(ref);
+  }
+
+  #changedWith(action: Action): Map<string, ChangedField> {
+    const all = new Map(this.#changed);
+    for (const field of fieldsChangedBy(action)) {
+      all.set(field.ref, { ...field, was: all.get(field.ref)?.was ?? field.was });
+    }
+    return all;
+  }
+}
+
+/** A field in a `<form>` is saved with that form. Any other may be saved by anything. */
+function relevant(
+  fields: ChangedField[],
+  cause: Cause | undefined,
+  facts?: RequestFacts,
+): ChangedField[] {
+  const formId = cause?.element?.form?.id;
+  return fields.filter(
+    (field) =>
+      field.was !== field.now &&
+      (field.formId === undefined ||
+        field.formId === formId ||
+        cause?.kind === 'save' ||
+        facts?.fields.some(({ path }) => path === field.name)),
+  );
+}
