@@ -238,7 +238,9 @@ test('in ask-before-changes a late save asks, and polling, searching and telemet
     { mode: 'ask-before-changes', answer: DENY },
   );
   await on('Find', 'type', { text: 'lamps' });
-  await expect.poll(() => arrived('/quiet/items')).toHaveLength(1);
+  await expect
+    .poll(() => arrived('/quiet/items'))
+    .toContainEqual(expect.objectContaining({ body: 'lamps' }));
   await on('Title', 'type', { text: 'New title' }).catch(() => undefined);
   await expect
     .poll(() => cards)

@@ -42,8 +42,8 @@ async function connect(
 
 const posts = (name: string) =>
   rig.site.requests.filter(({ method, path }) => method === 'POST' && path.startsWith(name));
-const everything = (name: string) => `<form method="post" action="${name}/form"></form>
-  <button onclick="fetch('${name}/fetch', { method: 'POST' }); navigator.sendBeacon('${name}/beacon'); document.forms[0].submit()">Next</button>`;
+const everything = (name: string) => `<form method="post" action="${name}/third"></form>
+  <button onclick="fetch('${name}/first', { method: 'POST' }); navigator.sendBeacon('${name}/second'); document.forms[0].submit()">Next</button>`;
 
 test('nothing is sent if the command is killed while its card is up', async () => {
   const killed = await connect((pid) => (process.kill(pid, 'SIGKILL'), new Promise(() => {})));

@@ -9,14 +9,14 @@ const STEP_MS = 1500;
  * is still judged.
  */
 export async function leavePage(tab: Tab, willClose: boolean): Promise<void> {
-  const { guard, session, signals } = tab;
+  const { guard, session, signals, documentId } = tab;
   const isResponsive = !tab.ended && !tab.dialog && !tab.unresponsive;
-  // The page may be waiting to try a refused write again. The person's own tab is not ours to reload.
-  const mayRetry = guard.refusedIn === tab.documentId && !tab.identity.borrowed;
-  const address = willClose ? 'about:blank' : mayRetry && tab.url.split('#')[0];
   tab.end('The tab was closed.');
   await signals.until(() => !guard.asking, { ms: STEP_MS });
   if (!isResponsive) return;
+  // The page may be waiting to try a refused write again. The person's own tab is not ours to reload.
+  const mayRetry = guard.refusedIn === documentId && !tab.identity.borrowed;
+  const address = willClose ? 'about:blank' : mayRetry && tab.url.split('#')[0];
   if (address) {
     session.beforeCommand = undefined;
     const { generation } = tab.frames.main;

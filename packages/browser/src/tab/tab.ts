@@ -88,6 +88,7 @@ export class Tab {
   unresponsive = false;
   /** Told of each frame in another process, before its first script runs. */
   readonly onFrameSession = new Set<(session: Session) => void>();
+  private documents = 0;
   private pendingLoader: string | undefined;
   private readonly closer = new AbortController();
 
@@ -110,7 +111,7 @@ export class Tab {
   }
 
   get documentId(): string {
-    return `${this.identity.targetId}:${this.frames.main.generation}`;
+    return `${this.identity.targetId}:${this.documents}`;
   }
 
   /** Aborts when the tab ends, which withdraws any card about it. */
@@ -276,6 +277,7 @@ export class Tab {
     });
     on('Page.frameNavigated', ({ frame, type }) => {
       if (frame.id !== identity.targetId) return;
+      this.documents++;
       this.pendingLoader = undefined;
       this.chooser = undefined;
       this.unresponsive = false;

@@ -154,6 +154,7 @@ export function classesAnnounced(facts: RequestFacts): ProtectedClass[] {
 
 /** What it suggests by the collection that it adds to. A record of an order is posted the same way. */
 export function classesOfCollection({ method, steps, operations }: RequestFacts): ProtectedClass[] {
-  if (method === 'MESSAGE') return matching(COLLECTIONS, operations);
+  // Beside another name, "message" is only the envelope.
+  if (method === 'MESSAGE') return operations.length === 1 ? matching(COLLECTIONS, operations) : [];
   return method === 'POST' ? matching(COLLECTIONS, steps.slice(-1)) : [];
 }

@@ -25,7 +25,7 @@ const IDENTIFIER = /^[a-z_$/][\w$.:/ -]{0,79}$/i;
 const SERVER_PAGE = /\.(?:php|aspx?|ashx|asmx|jsp|do|cgi|json|xml|html?)$/i;
 const FILE_NAME = /\.(?:txt|md|py|js|ts|css|csv|pdf|png|jpe?g|svg|ipynb|ya?ml|docx?|xlsx?|zip)$/i;
 const GRAPHQL_START =
-  /^\s*(?:\{\s*\w+\s*[({:}\s]|(?:query|mutation|subscription|fragment)\b[^{]*\{)/;
+  /^(?:\s|#.*\n)*(?:\{\s*\w+\s*[({:}\s]|(?:query|mutation|subscription|fragment)\b[^{]*\{)/;
 const LONGEST_STEP = 4;
 
 function wordsOfStep(step: string): string {
