@@ -44,7 +44,7 @@ test('a sign-in of three pages takes one card, and its echoes stay masked', asyn
   const posts = rig.site.requests.filter(({ method }) => method === 'POST');
   expect(posts.map(({ body }) => body).join('&')).toMatch(/^u=ilo77&p=sunflower&c=\d{6}$/);
   expect(cards).toMatchObject([{ values: [{ field: 'Username', value: 'ilo77' }] }]);
-  expect(cards[0]!.title).toBe('Fill in the login “[EMAIL_1]” on shop.localhost');
+  expect(cards[0]!.title).toMatch(/^Fill in the login “\[EMAIL_1\]” on shop.localhost:\d+$/);
   expect(steps.at(-1)!.summary).toBe('Sign in with “[EMAIL_1]”');
   expect(await call('snapshot')).toContain('Welcome, [USERNAME_1]. We have noted [PASSWORD_1].');
   expect(told.join()).not.toMatch(/ilo77|sunflower/i);

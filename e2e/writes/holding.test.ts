@@ -227,7 +227,7 @@ test('a tab that outlives the run has its sockets back', async () => {
 });
 
 test('in ask-before-changes a late save asks, and polling, searching and telemetry do not', async () => {
-  const { on, call, cards } = await rig.open(
+  const { on, call, cards, steps } = await rig.open(
     `<input type="search" aria-label="Find" oninput="fetch('/quiet/items', { method: 'POST', body: this.value })">
      <input aria-label="Title" value="Old" oninput="setTimeout(() => fetch('/doc/7', { method: 'PUT', body: JSON.stringify({ title: this.value }) }), 1200)">
      <script>
@@ -245,7 +245,10 @@ test('in ask-before-changes a late save asks, and polling, searching and telemet
   await expect
     .poll(() => cards)
     .toMatchObject([{ classes: [], details: ['Title: Old → New title', 'Request: PUT /doc/7'] }]);
-  expect(await call('snapshot')).toMatch(/Held back, and not sent: PUT \S+\/doc\/7/);
+  await call('snapshot');
+  expect(steps.map(({ outcome }) => outcome?.text).join()).toMatch(
+    /Held back, and not sent: PUT \S+\/doc\/7/,
+  );
   expect(arrived('/doc/7')).toEqual([]);
 });
 
