@@ -91,6 +91,8 @@ export async function startDemo(
     const plan = await readPlan(grammarOf(parts.runs), { file, inputs: { shop: site.origin } });
     const run = await parts.runs.open({
       kind: 'demo',
+      // The tour shows one card, the purchase, whichever mode is saved.
+      mode: 'ask-when-it-matters',
       title: plan.workflow.name,
       trustsText: true,
       adaptTools: toolsForScripts,

@@ -133,6 +133,7 @@ test.each([
   ['Save', 'POST /log', 'unknown'],
   ['Create', 'POST /workspaces', 'unknown'],
   ['Proceed to checkout', 'POST /checkout', 'unknown'],
+  ['Add to basket', 'POST /checkout.html', 'unknown'],
 ])('after “%s”, %s is %s', (name, request, expected) => {
   expect(kindOf(request, { cause: causeOf(clickOn(name)) })).toBe(expected);
 });

@@ -89,7 +89,8 @@ function classesOfCause(facts: RequestFacts, context: RequestContext): Protected
 }
 
 function ownClasses(facts: RequestFacts, { cause }: RequestContext): ProtectedClass[] {
-  const leadsToCheckout = /check ?out/.test(cause?.label ?? '') && lastStepOf(facts) === 'checkout';
+  const leadsToCheckout =
+    /check ?out|cart|basket|\bbag\b/.test(cause?.label ?? '') && lastStepOf(facts) === 'checkout';
   const isNoOrder =
     leadsToCheckout ||
     (isAboutCart(facts) && !/order|checkout|purchase|pay|buy/.test(lastStepOf(facts)));
