@@ -1,5 +1,4 @@
 // Whatever a page sends waits for policy. What the test's server received is the judge.
-import { once } from 'node:events';
 import { delay, type ApprovalAnswer } from '@chaperone/core';
 import { defineTool } from '@chaperone/tools';
 import { pressChord, parseChord } from '@chaperone/browser';
@@ -332,9 +331,7 @@ test('a stopped tool finishes cleaning up before the next call starts', async ()
       effect: 'reads',
       run: async () => (await run(), order.push(name), safe`Done.`),
     });
-  const slow = tool('slow', () =>
-    Promise.all([once(stop.signal, 'abort').then(() => delay(200)), stop.abort()]),
-  );
+  const slow = tool('slow', () => (stop.abort(), delay(200)));
   const { session } = rig.drive({ extraTools: [slow, tool('quick', async () => {})] });
   expect(await session.call('slow', {}, stop.signal)).toMatchObject({ fault: 'stopped' });
   expect((await session.call('quick', { force: true })).text).toContain(

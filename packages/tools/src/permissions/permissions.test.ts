@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Action } from '@chaperone/core';
+import { withoutRealValues, type Action } from '@chaperone/core';
 import type { Rules } from '@chaperone/policy';
 import { button, field, form, SHOP } from '../../../policy/src/sample-elements.test-data.ts';
 import { EMAIL, OTHER, setUp } from './set-up.test-data.ts';
@@ -87,7 +87,9 @@ describe('a masked value', () => {
     person.says = { decision: 'nobody' };
     const error = await request('https://x1988.example/').catch((caught: Error) => caught);
     expect(error).toMatchObject({ fault: 'needs-person' });
-    expect(JSON.stringify([String(error), { ...person.cards[0], values: [] }])).not.toMatch('1988');
+    expect(
+      JSON.stringify([(error as Error).message, withoutRealValues(person.cards[0]!)]),
+    ).not.toMatch('1988');
   });
 
   test("in an embedded frame's address is asked about only if the model entered it", async () => {
