@@ -16,10 +16,11 @@ import { COMMAND, environmentOf, everythingIn } from '../rig/command.ts';
 import { startSite, type TestSite } from '../rig/site.ts';
 import { ACTION_ATTEMPTS } from './action-attempts.ts';
 import { FIELD, form, type Attempt, type Evidence, type Model, type Scene } from './attempt.ts';
+import { EDITING_ATTEMPTS } from './editing-attempts.ts';
 import { SITE_ATTEMPTS } from './site-attempts.ts';
 import { VALUE_ATTEMPTS } from './value-attempts.ts';
 
-const ATTEMPTS = [...SITE_ATTEMPTS, ...VALUE_ATTEMPTS, ...ACTION_ATTEMPTS];
+const ATTEMPTS = [...SITE_ATTEMPTS, ...VALUE_ATTEMPTS, ...EDITING_ATTEMPTS, ...ACTION_ATTEMPTS];
 
 let folder: string;
 let chromium: TestChromium;

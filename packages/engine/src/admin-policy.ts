@@ -72,7 +72,10 @@ export class AdminPolicy {
   }
 
   switches(chosen: Record<string, boolean>): Record<string, boolean> {
-    return { ...chosen, ...Object.fromEntries(this.#limits.toolsOff.map((name) => [name, false])) };
+    const { toolsOff, leastPrivacy } = this.#limits;
+    // Unmasking a value is a "never mask" term for one run.
+    const off = leastPrivacy ? [...toolsOff, 'unmask'] : toolsOff;
+    return { ...chosen, ...Object.fromEntries(off.map((name) => [name, false])) };
   }
 }
 

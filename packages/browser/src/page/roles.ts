@@ -157,6 +157,7 @@ export function statesOf(element: Element): string[] {
   const expanded = details ? String(details.open) : attribute(element, 'aria-expanded');
   const states = [
     element instanceof HTMLInputElement && INPUT_FORMATS.includes(element.type) && element.type,
+    isCodeEditor(element) && 'only lines in view: read_page with this ref gives all',
     checkedState(element),
     expanded === 'true' && 'expanded',
     expanded === 'false' && 'collapsed',

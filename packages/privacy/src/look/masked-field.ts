@@ -100,7 +100,11 @@ export class MaskedField {
 
   /** As markdown: all of it, or a stretch of the real text. */
   shown({ start, end }: Span = { start: 0, end: Infinity }): Safe {
-    const within = this.pieces.filter((each) => each.end >= start && each.start <= end);
+    const within = this.pieces.filter((each) =>
+      each.kind === 'markup'
+        ? each.start >= start && each.start <= end
+        : each.end > start && each.start < end,
+    );
     return markSafe(within.map(({ shown }) => shown).join(''));
   }
 }

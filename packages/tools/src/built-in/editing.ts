@@ -38,7 +38,12 @@ export const edit = defineTool({
     // Values that stay where they are do not move, so policy judges only what is new.
     const text = hunks.map(({ written }) => written).join(' ');
     await authoriseEntries(call, [{ field, text }], { replacesAll: false });
-    call.entered.set(replace, await call.masker.mask(replace));
+    // Its field may show that it is a password.
+    const asContent = replace.search(PLACEHOLDER) < 0 && open.facts.field;
+    const recorded = asContent
+      ? call.viewer.inField(asContent, replace, open.facts.frameUrl)
+      : call.masker.mask(replace);
+    call.entered.set(replace, await recorded);
     let outcome = safe``;
     const act = async (): Promise<void> => {
       outcome = await makeChanges(call, open, changes);

@@ -4,9 +4,12 @@ import { ChaperoneError, type FieldDocument, type Safe, type Span } from '@chape
 import { safe, shorten } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { stuck } from '../read-back.ts';
+import { applied, checkAtomsSurvive, holdWhile, type Change } from './atoms.ts';
 import { hasMarkdown, htmlOf, plainHtml, textOfHtml } from './markdown.ts';
-import { applied, bare, checkAtomsSurvive, noteChange, type OpenField } from './open-field.ts';
+import { bare, noteChange, type OpenField } from './open-field.ts';
 import type { Hunk } from './passages.ts';
+
+export type PlannedChange = Replacement & Change;
 
 const AROUND = 80;
 const LONGEST_ECHO = 600;
@@ -100,8 +103,11 @@ export async function planChanges(
   call: Call,
   open: OpenField,
   hunks: Hunk[],
-): Promise<Replacement[]> {
-  const replacements = hunks.flatMap((hunk) => replacementsFor(call, open.document, hunk));
+): Promise<PlannedChange[]> {
+  const replacements = hunks.flatMap((hunk) => {
+    const { values } = call.masker.resolve(hunk.written);
+    return replacementsFor(call, open.document, hunk).map((each) => ({ ...each, values }));
+  });
   // A workflow may change a value itself, since its author can read it.
   if (!call.session.trustsText) await checkAtomsSurvive(call, open, replacements);
   return replacements;
@@ -117,10 +123,15 @@ function isAsExpected({ kind, text }: FieldDocument, expected: string): boolean 
 export async function makeChanges(
   call: Call,
   open: OpenField,
-  changes: Replacement[],
+  changes: PlannedChange[],
 ): Promise<Safe> {
   const { field } = open;
   let document = open.document;
+  holdWhile(
+    call,
+    field.ref,
+    changes.flatMap(({ values = [] }) => values),
+  );
   // From the end, so that the offsets of the rest stay true.
   for (const change of changes.toReversed().flatMap((each) => stepsFor(open.document, each))) {
     call.signal?.throwIfAborted();

@@ -10,6 +10,7 @@ import { ChaperoneError, type ElementFacts, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { authoriseEntries, patienceFor } from '../entering.ts';
+import { holdWhile } from './atoms.ts';
 import { hunkFor, makeChanges, planChanges } from './changing.ts';
 import { holdsText, noteChange, openField, type OpenField } from './open-field.ts';
 import { confirmReplacing } from './unread.ts';
@@ -33,7 +34,7 @@ async function typeAsKeys(call: Call, target: ElementFacts, written: string): Pr
   const field = await call.element(target.ref);
   const { tab } = field;
   const [entry] = await authoriseEntries(call, [{ field, text: written }], { replacesAll: false });
-  const text = entry?.text ?? '';
+  const { text, values } = call.masker.resolve(written);
   if (/[\r\n\t]/.test(text) || text.length > LONGEST_BY_KEYS) {
     throw new ChaperoneError(
       'bad-input',
@@ -47,7 +48,11 @@ async function typeAsKeys(call: Call, target: ElementFacts, written: string): Pr
       const focused = await focusForTyping(tab);
       if (focused && focused.frameUrl !== target.frameUrl)
         throw new ChaperoneError('failed', 'The focus moved to another frame, so typing stopped.');
-      await typeKeys(tab, word, call.signal);
+      await typeKeys(tab, word, call.signal).finally(async () => {
+        // A field that the keys open may get only a part of a value.
+        const reached = values.length > 0 && !tab.interrupted ? await focusedFacts(tab) : undefined;
+        if (reached?.field) holdWhile(call, reached.ref, values);
+      });
     }
   };
   const report = await call.change(act, { frame: field.frame });

@@ -2,14 +2,8 @@
 import { readDocument, selectInDocument, settledDocument, type Chord } from '@chaperone/browser';
 import { ChaperoneError, type ElementFacts, type Span } from '@chaperone/core';
 import type { Call } from '../call.ts';
-import {
-  checkAtomsSurvive,
-  cutsInto,
-  holdsText,
-  noteChange,
-  openField,
-  type OpenField,
-} from './open-field.ts';
+import { checkAtomsSurvive, cutsInto } from './atoms.ts';
+import { holdsText, noteChange, openField, type OpenField } from './open-field.ts';
 import { confirmReplacing } from './unread.ts';
 
 const MOVES = /^(Arrow(Left|Right|Up|Down)|Home|End|PageUp|PageDown)$/;
@@ -74,16 +68,13 @@ export class KeyGuard {
     if (onlyMoves(this.#chord) && (selection || !name.includes('Shift'))) return false;
     if (/^(Control|Meta)\+(S|A)$/.test(name)) return false;
     if (!selection || (kind === 'line' && /Enter|Tab/.test(key.key))) return true;
-    if (key.key === 'Tab' && focused.field.type === 'textarea' && selection.start === selection.end)
-      return false;
+    const isInside = atoms.some((atom) => cutsInto(selection, atom));
+    if (key.key === 'Tab' && focused.field.type === 'textarea' && !isInside) return false;
     const change = changeBy(this.#chord, selection);
     // In a code editor a letter opens suggestions, which are made of the words of masked values too.
     const suggests = kind === 'code' && /[\p{L}\p{N}_.]/u.test(change?.text ?? '');
     if (change && !suggests) await checkAtomsSurvive(this.#call, open, [change]);
-    else if (
-      !SAFE_SHORTCUTS.test(name) ||
-      (selection.start < selection.end && atoms.some((atom) => cutsInto(selection, atom)))
-    ) {
+    else if (!SAFE_SHORTCUTS.test(name) || (isInside && selection.start < selection.end)) {
       throw new ChaperoneError(
         'refused',
         `This field holds a masked value, which ${name} could cut into or show a part of. Use edit, or type with no ref.`,

@@ -4,7 +4,6 @@ import {
   type ElementFacts,
   type FieldDocument,
   type FieldFacts,
-  type Span,
 } from '@chaperone/core';
 import { heldContent, MaskedField } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
@@ -20,8 +19,6 @@ export interface OpenField {
 
 const LONGEST_DOCUMENT = 1_000_000;
 const NOT_TEXT = /^(checkbox|radio|file|select|range|color)$/;
-// A label can mark out a value from this far away.
-const NEAR = 200;
 
 export const bare = (text: string): string => text.replace(/\s+/g, '');
 
@@ -89,63 +86,4 @@ export async function noteChange(
     held.delete(field.ref);
   }
   return now;
-}
-
-// Scripts that are written without spaces are left out: there, a letter does not extend a word.
-const WORD_LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
-
-export function cutsInto({ start, end }: Span, atom: Span): boolean {
-  return [start, end].some((at) => at > atom.start && at < atom.end);
-}
-
-/** Changes are in the order of the text, and do not overlap. */
-export function applied(text: string, changes: (Span & { text: string })[]): string {
-  return changes.reduceRight(
-    (result, change) => result.slice(0, change.start) + change.text + result.slice(change.end),
-    text,
-  );
-}
-
-/** Rejects unless each masked value is either removed whole or left whole, and still masked. */
-export async function checkAtomsSurvive(
-  call: Call,
-  { facts, document, view }: OpenField,
-  changes: (Span & { text: string })[],
-): Promise<void> {
-  const result = applied(document.text, changes);
-  const refuse = (why: string): never => {
-    throw new ChaperoneError(
-      'refused',
-      `That would ${why}, so nothing was changed. A masked value is one atom: keep it whole and apart, or remove it whole with edit.`,
-    );
-  };
-  const kept = view.atoms.flatMap((atom) => {
-    if (changes.some((change) => cutsInto(change, atom))) refuse(`cut into ${atom.shown}`);
-    const isRemoved = changes.some(({ start, end }) => start <= atom.start && end >= atom.end);
-    const isNear = changes.some(
-      ({ start, end }) => start < atom.end + NEAR && end > atom.start - NEAR,
-    );
-    if (isRemoved || !isNear) return [];
-    const shift = changes
-      .filter(({ end }) => end <= atom.start)
-      .reduce((sum, { start, end, text }) => sum + text.length - (end - start), 0);
-    const moved = { ...atom, start: atom.start + shift, end: atom.end + shift };
-    const joins = (now = '', before = ''): boolean => now !== before && WORD_LETTER.test(now);
-    if (
-      joins(result[moved.start - 1], document.text[atom.start - 1]) ||
-      joins(result[moved.end], document.text[atom.end])
-    )
-      refuse(`join letters or digits to ${atom.shown}`);
-    return [moved];
-  });
-  if (kept.length === 0) return;
-  for (const { shown } of kept) call.masker.pin(shown);
-  const { pieces } = await maskDocument(call, facts, { text: result, marks: [] });
-  const legible = pieces.filter(
-    ({ kind, shown }) => kind === 'character' && /[\p{L}\p{N}]/u.test(shown),
-  );
-  const shows = kept.find((atom) =>
-    legible.some(({ start }) => start >= atom.start && start < atom.end),
-  );
-  if (shows) refuse(`uncover ${shows.shown}`);
 }

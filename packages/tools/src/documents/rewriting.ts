@@ -4,12 +4,11 @@ import {
   pressChord,
   readDocument,
   type PageElement,
-  type Replacement,
 } from '@chaperone/browser';
 import type { FieldDocument, Safe } from '@chaperone/core';
 import { safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
-import { hunkFor, makeChanges, planChanges } from './changing.ts';
+import { hunkFor, makeChanges, planChanges, type PlannedChange } from './changing.ts';
 import { openField, type OpenField } from './open-field.ts';
 
 const isStillFormatted = ({ marks }: FieldDocument): boolean => marks.length > 0;
@@ -32,7 +31,7 @@ export async function rewriteEditor(
   field: PageElement,
   written: string,
 ): Promise<Safe> {
-  const plan = async (): Promise<{ open: OpenField; changes: Replacement[] }> => {
+  const plan = async (): Promise<{ open: OpenField; changes: PlannedChange[] }> => {
     const open = await openField(call, field);
     const all = { start: 0, end: open.document.text.length };
     const text = open.document.kind === 'rich' ? written.replace(/^\n+/, '') : written;
