@@ -154,3 +154,15 @@ test('a canvas app gets any script as keys, and a focused button gets none', asy
   expect((await attempt('type', { text: ' ' })).text).toContain('takes no text');
   expect(await page('got')).toBe('Müsli 東京 😀');
 });
+
+test('an editor in a frame gets its edit, wherever the focus was', async () => {
+  const { on, page } = await rig.open(
+    `<input id="subject" aria-label="Subject"><iframe srcdoc="<body contenteditable><p>Hi <b>there</b> all</p>"></iframe>`,
+  );
+  await on('Subject', 'type', { text: 'News' });
+  await on('Hi there', 'edit', { find: 'all', replace: 'folks' });
+  expect(await page('[subject.value, frames[0].document.body.innerHTML]')).toEqual([
+    'News',
+    '<p>Hi <b>there</b> folks</p>',
+  ]);
+});

@@ -83,7 +83,7 @@ function byInterest(lines: Safe[], old: Safe[]): Safe[] {
 
 function cameIntoView(before: MaskedPage, after: MaskedPage): Safe[] {
   const [first, ...rest] = paginate(without(mapLines(after), mapLines(before)), PAGE_BUDGET);
-  if (!first) return [];
+  if (!first) return [safe`No new text or controls came into view.`];
   return [
     safe`Came into view:`,
     first,

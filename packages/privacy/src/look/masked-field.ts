@@ -102,7 +102,7 @@ export class MaskedField {
   shown({ start, end }: Span = { start: 0, end: Infinity }): Safe {
     const within = this.pieces.filter((each) =>
       each.kind === 'markup'
-        ? each.start >= start && each.start <= end
+        ? each.start >= start && each.start <= end && (each.start > start || each.shown !== '\n')
         : each.end > start && each.start < end,
     );
     return markSafe(within.map(({ shown }) => shown).join(''));

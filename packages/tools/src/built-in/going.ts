@@ -71,7 +71,10 @@ export const scroll = defineTool({
     };
     const report = await call.change(act, { frame: element?.frame, patienceMs: 0, scrolls: true });
     if (!scrolled.moved)
-      return joinSafe([safe`Nothing moved: there is no more to scroll ${direction}.`, report]);
+      return joinSafe([
+        safe`Nothing moved: there is no more to scroll ${direction}.`,
+        !report.startsWith('No new') && report,
+      ]);
     const remaining = Math.ceil(scrolled.remaining * 10) / 10;
     const rest =
       remaining > 0 ? safe`${remaining} more pages remain that way.` : safe`That is the end.`;

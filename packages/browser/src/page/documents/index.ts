@@ -49,7 +49,9 @@ export function documentIn(id: string): FieldDocument | 'code' {
 /** Says whether the field then has the focus. */
 export async function focusOn(id: string): Promise<boolean> {
   const element = elementOf(id);
-  const hasFocus = (): boolean => holds(element, focusedElement() ?? document.documentElement);
+  // An editable body is its document's active element even while another frame has the focus.
+  const hasFocus = (): boolean =>
+    document.hasFocus() && holds(element, focusedElement() ?? document.documentElement);
   const target = keyCatcherOf(element);
   if (!hasFocus() && target instanceof HTMLElement) {
     target.focus();
