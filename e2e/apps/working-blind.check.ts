@@ -171,7 +171,7 @@ test('Django: list customers A to Z', async () => {
   expect(await evaluateIn(chromium, note.id, 'document.querySelector("p").textContent')).toBe(
     before.customers
       .map(({ name }) => name)
-      .sort()
+      .sort((a, b) => a.localeCompare(b))
       .join('\n'),
   );
   expect(model.told.join()).not.toMatch(/Tanabe|Álvarez|Lindqvist/);
