@@ -38,7 +38,10 @@ test('the tools reference is current', async () => {
     setGoalTool(unused),
     planTool(unused),
     delegateTool(unused),
-    new Extraction({}).tool,
+    ...new Extraction(
+      {},
+      { remask: (value) => value as any, watchSpellings: () => unused },
+    ).tools(),
   ];
   const page = `# Tools
 

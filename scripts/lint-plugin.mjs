@@ -26,6 +26,7 @@ const MAY_VOUCH = {
   'packages/agent/src/agent-tool.ts':
     "A model's arguments, once parsed, and what is wrong with them",
   'packages/agent/src/extraction.ts': 'Columns that a model chose, or that were masked',
+  'packages/agent/src/purpose.ts': 'Columns and a schema, masked string by string',
   'packages/mcp/src/connector-tools.ts': "A model's arguments, and the connector's own names",
   'packages/mcp/src/server.ts': 'The bytes of a masked screenshot',
   'packages/providers/src/probe-model.ts': 'Fixed text',

@@ -64,6 +64,7 @@ export function paperRun(
     vision: false,
     limits: { maxSteps: 150, maxMinutes: 60 },
     masker: {
+      watchSpellings: () => (cells) => cells,
       mask: async (text) => markSafe(text),
       remask: (value) =>
         JSON.parse(
@@ -96,6 +97,7 @@ export function paperRun(
       takeMessages: () => person.messages.splice(0).map(markSafe),
       hasMessages: () => person.messages.length > 0,
       workedMs: () => person.ms,
+      checkpoint: async () => {},
       thinking() {},
       thought() {},
       notice() {},
@@ -104,8 +106,11 @@ export function paperRun(
     },
     ...overrides,
   };
-  const agent = new Agent(options.purpose, options.masker);
-  const run = (task = 'Pay.') => agent.pursue(markSafe(task), options, stop.signal);
+  const agent = new Agent(options.purpose as any, options.masker);
+  const run = (task = 'Pay.') => {
+    agent.hearRequest(markSafe(task));
+    return agent.pursue(options, stop.signal);
+  };
   const sent = (at: number) =>
     prompts
       .at(at)!

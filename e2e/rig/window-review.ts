@@ -38,6 +38,17 @@ function faultsIn(window: Page, onlyColours: boolean): Promise<string[]> {
   );
 }
 
+/** Whether "Your view" is on screen and all of one colour. */
+function isViewBlank(window: Page): Promise<boolean> {
+  return window.evaluate(() => {
+    const view = document.querySelector<HTMLCanvasElement>('.live-view canvas');
+    if (!view) return false;
+    const copy = new OffscreenCanvas(64, 64).getContext('2d')!;
+    copy.drawImage(view, 0, 0, 64, 64);
+    return new Set(new Uint32Array(copy.getImageData(0, 0, 64, 64).data.buffer)).size === 1;
+  });
+}
+
 /** The ways a person uses the window, by what they see. `current` gives the app once it has started. */
 export function personAt(current: () => TestApp) {
   const window = () => current().window;
@@ -55,8 +66,11 @@ export function personAt(current: () => TestApp) {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
         dialog.showSaveDialog = async () => ({ canceled: false, filePath });
       }, file),
-    /** Fails on a serious axe-core finding, or on anything too wide, in either theme. */
+    /** Fails on a serious axe-core finding, or on anything too wide, in either theme, and on a blank tab. */
     review: async (name: string) => {
+      await expect
+        .poll(() => isViewBlank(window()), { message: `${name}: the view is blank` })
+        .toBe(false);
       for (const colorScheme of ['light', 'dark'] as const) {
         await window().emulateMedia({ colorScheme });
         if (SCREENSHOTS)

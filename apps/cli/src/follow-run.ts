@@ -1,7 +1,7 @@
 import {
   faultOf,
   messageOf,
-  type EndStatus,
+  type RunEnd,
   type EngineClient,
   type TimelineEntry,
 } from '@chaperone/core';
@@ -9,13 +9,8 @@ import { EXIT_BY_STATUS } from './exit-codes.ts';
 import { onInterrupt } from './interrupts.ts';
 import { printable } from './printable.ts';
 
-export interface RunReport {
+export interface RunReport extends RunEnd {
   runId: string;
-  status: EndStatus;
-  /** With the real values put back. */
-  answer: string;
-  maskedAnswer: string;
-  steps: number;
   /** Of an extraction. */
   rows: number;
 }
@@ -28,7 +23,9 @@ function progressLine(entry: TimelineEntry): string | undefined {
     return `  ${entry.text.replace(/\s+/g, ' ').slice(0, THOUGHT_LENGTH)}`;
   if (entry.type !== 'step' || !entry.step.outcome) return undefined;
   const { summary, outcome } = entry.step;
-  return outcome.fault ? `✗ ${summary}: ${outcome.text.split('\n', 1).join('')}` : `✓ ${summary}`;
+  return outcome.fault
+    ? `${outcome.uncertain ? '?' : '✗'} ${summary}: ${outcome.text.split('\n', 1).join('')}`
+    : `✓ ${summary}`;
 }
 
 /**
@@ -37,7 +34,7 @@ function progressLine(entry: TimelineEntry): string | undefined {
  */
 export async function followRun(
   engine: EngineClient,
-  start: () => Promise<{ runId: string }>,
+  start: () => Promise<{ runId: string; finished?: RunEnd }>,
 ): Promise<RunReport> {
   let steps = 0;
   let unsubscribe = (): void => {};
@@ -61,7 +58,11 @@ export async function followRun(
   });
 
   try {
-    const { runId } = await start();
+    const { runId, finished } = await start();
+    if (finished) {
+      console.error('That task had finished already, so nothing was done.');
+      return { ...finished, runId, rows: 0 };
+    }
     onInterrupt(() => void Promise.allSettled([engine.send('run.stop', { runId })]));
     return await ended;
   } finally {

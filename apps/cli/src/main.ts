@@ -26,17 +26,21 @@ const KINDS = [
   'agent',
 ];
 
-withSharedFlags(program.command('run'))
+function withModelFlags(command: Command): Command {
+  return withSharedFlags(command)
+    .addOption(new Option('--provider <kind>', 'instead of the saved default').choices(KINDS))
+    .option('--base-url <url>', "the provider's address")
+    .option('--model <name>', "the model's name or, for local, a GGUF file or hf:OWNER/REPO/FILE")
+    .option('--command <line>', 'for agent: the program that speaks ACP, with its arguments')
+    .option('--context <tokens>', "how much of the model's context to use")
+    .option('--timeout <seconds>', 'how long the provider may stay silent')
+    .option('--vision', 'add a masked screenshot to each step');
+}
+
+withModelFlags(program.command('run'))
   .description('have a model carry out a task')
   .argument('<task>', 'what to do, in your own words')
   .option('--url <url>', 'the page to start on; its site is allowed')
-  .addOption(new Option('--provider <kind>', 'instead of the saved default').choices(KINDS))
-  .option('--base-url <url>', "the provider's address")
-  .option('--model <name>', "the model's name or, for local, a GGUF file or hf:OWNER/REPO/FILE")
-  .option('--command <line>', 'for agent: the program that speaks ACP, with its arguments')
-  .option('--context <tokens>', "how much of the model's context to use")
-  .option('--timeout <seconds>', 'how long the provider may stay silent')
-  .option('--vision', 'add a masked screenshot to each step')
   .addOption(new Option('--research', 'read several pages and cite them').conflicts('extract'))
   .option('--extract <file>', 'save a table to this .csv, .json or .md file')
   .option('--columns <names>', "the table's columns, with commas between them")
@@ -44,6 +48,13 @@ withSharedFlags(program.command('run'))
   .option('--keep-tab', 'leave the tab open at the end')
   .option('--json', 'print {status, answer, steps}')
   .action(async (task, flags) => (await import('./commands/run.ts')).run(task, flags));
+
+withModelFlags(program.command('resume'))
+  .description('go on with a task that was stopped or cut off; it needs the vault')
+  .argument('<run>', "the name of the run's folder under runs/")
+  .option('--keep-tab', 'leave the tab open at the end')
+  .option('--json', 'print {status, answer, steps}')
+  .action(async (runId, flags) => (await import('./commands/resume.ts')).resume(runId, flags));
 
 withSharedFlags(program.command('look'))
   .description('save what a model would get of a page')

@@ -13,7 +13,7 @@ import { PromptTooLong, type Reply, type ToolCall } from '@chaperone/providers';
 import { joinSafe, replaceInSafe, safe } from '@chaperone/tools';
 import type { AgentTool, AgentToolResult, Ending } from './agent-tool.ts';
 import type { Budget } from './budget.ts';
-import { doneTool, Goal, setGoalTool } from './goal.ts';
+import { doneTool, Goal, setGoalTool, type GoalState } from './goal.ts';
 import { LoopWatch } from './loop-watch.ts';
 import { planTool } from './plan.ts';
 import type { AgentOptions } from './ports.ts';
@@ -26,15 +26,17 @@ const FLAWS = { 'cut-off': 'cut off', malformed: 'not valid JSON', empty: 'empty
 
 export interface LoopOptions extends AgentOptions {
   transcript: Transcript;
+  goal: GoalState;
   budget: Budget;
   ownTools: AgentTool[];
   /** Gets the address of each page that the model is shown. */
   readUrls: Set<string>;
+  hearNote(words: Safe): void;
   signal: AbortSignal;
 }
 
 type SafeReply = SafeParts<Reply>;
-type Done = AgentToolResult & { pageReplaced?: boolean };
+type Done = AgentToolResult & { pageReplaced?: boolean; fatal?: boolean };
 
 /** A look that only says why the page cannot be read says it in its caption too. */
 function pageText({ pageMap, caption }: Look): Safe {
@@ -62,7 +64,7 @@ export class AgentLoop {
     const isTask = purpose.kind === 'task';
     this.#options = options;
     this.#promptTokens = options.model.promptTokens;
-    this.#goal = new Goal(session, { asksForChecks: isTask });
+    this.#goal = new Goal(session, options.goal, { asksForChecks: isTask });
     this.#awaitsPlan = approvePlan !== undefined;
     this.#ownTools = [doneTool(this.#goal), ...options.ownTools];
     if (isTask) this.#ownTools.push(setGoalTool(this.#goal));
@@ -77,7 +79,7 @@ export class AgentLoop {
   }
 
   async run(): Promise<Ending> {
-    const { supervisor, transcript, budget, signal } = this.#options;
+    const { supervisor, budget, signal } = this.#options;
     for (let mark = supervisor.pauseMark(); ;) {
       if (await unlessAborted(supervisor.pausedSince(mark), signal)) {
         this.#remarks.push(REMARKS.personWasHere);
@@ -85,16 +87,25 @@ export class AgentLoop {
       mark = supervisor.pauseMark();
       budget.takeStep();
       await this.#takeLook();
-      for (const words of supervisor.takeMessages()) {
-        this.#goal.dropHeldAnswer();
-        transcript.add('person', safe`The person adds: ${words}`);
-      }
+      for (const words of supervisor.takeMessages()) this.#options.hearNote(words);
+      await supervisor.checkpoint();
       const reply = await this.#think();
-      const thought = joinSafe([...reply.reasoning.map(({ text }) => text), reply.text]);
-      if (thought.trim()) supervisor.thought(replaceInSafe(thought, /^\s+|\s+$/g, () => safe``));
+      this.#tellThought(reply);
       const ending = await (reply.calls.length > 0 ? this.#act(reply, mark) : this.#hear(reply));
       if (ending && !supervisor.hasMessages()) return ending;
     }
+  }
+
+  #tellThought({ reasoning, text, calls, final }: SafeReply): void {
+    const { supervisor, purpose } = this.#options;
+    // An answer in prose is shown as the answer.
+    const isAnswer = calls.length === 0 && (final || purpose.kind === 'chat');
+    const isInDone = calls.some(({ input }) => (input.answer as unknown) === text.trim());
+    const thought = joinSafe([
+      ...reasoning.map((part) => part.text),
+      !isAnswer && !isInDone && text,
+    ]);
+    if (thought.trim()) supervisor.thought(replaceInSafe(thought, /^\s+|\s+$/g, () => safe``));
   }
 
   async #takeLook(): Promise<void> {
@@ -198,7 +209,7 @@ export class AgentLoop {
     this.#hasCalled = true;
     const results: CallResult[] = reply.calls.map((call) => ({
       call,
-      text: REMARKS.skipped,
+      text: REMARKS.notStarted,
       failed: true,
       untrusted: false,
     }));
@@ -212,14 +223,12 @@ export class AgentLoop {
         result.text = REMARKS.interrupted;
         return undefined;
       }
-      const {
-        text,
-        fault,
-        untrusted = false,
-        ending,
-        pageReplaced,
-      } = await this.#call(result.call);
+      const done = await this.#call(result);
+      const { text, fault, untrusted = false, ending, pageReplaced } = done;
       Object.assign(result, { text, failed: fault !== undefined, untrusted });
+      if (done.fatal) throw new ChaperoneError('failed', text);
+      if (signal.aborted) throw new ChaperoneError('stopped', 'Stopped.');
+      await supervisor.checkpoint();
       if (ending) return ending;
       // Taking over is not a refusal.
       const tookOver = supervisor.pauseMark() !== mark;
@@ -229,13 +238,16 @@ export class AgentLoop {
       budget.checkRefusals();
       if (fault || pageReplaced) break;
     }
+    for (const result of results)
+      if (result.text === REMARKS.notStarted) result.text = REMARKS.skipped;
     const failed = results[0]?.failed ?? false;
     const warning = this.#loopWatch.observe(reply.calls, this.#look?.pageMap ?? '', failed);
     if (warning) this.#remarks.push(warning);
     return undefined;
   }
 
-  async #call(call: SafeParts<ToolCall>): Promise<Done> {
+  async #call(pending: CallResult): Promise<Done> {
+    const { call } = pending;
     const { session, signal } = this.#options;
     const own = this.#ownTools.find(({ spec }) => spec.name === call.name);
     const listed = session.tools().find(({ name }) => name === call.name);
@@ -247,11 +259,13 @@ export class AgentLoop {
       };
     }
     if (acts) await unlessAborted(this.#goal.beforeAction(this.#look, signal), signal);
+    // This is what the journal has while the call is under way.
+    if (acts) pending.text = REMARKS.cutOff;
     if (own) return this.#callOwn(own, call);
 
     this.#goal.dropHeldAnswer();
-    const result = await unlessAborted(session.call(call.name, call.input, signal), signal);
-    if (result.fatal) throw new ChaperoneError('failed', result.text);
+    // A stop ends the call itself, whose result then says how far it got.
+    const result = await session.call(call.name, call.input, signal);
     this.#requestedImage = result.screenshot ?? this.#requestedImage;
     return { ...result, untrusted: true };
   }
@@ -264,7 +278,7 @@ export class AgentLoop {
       (error: unknown): AgentToolResult => {
         // An error from the page is not masked, so the model gets only its kind.
         const fault = faultOf(error);
-        return { text: fault === 'stopped' ? safe`Stopped.` : REMARKS.unreadable, fault };
+        return { text: fault === 'stopped' ? REMARKS.cutOff : REMARKS.unreadable, fault };
       },
     );
     finish({

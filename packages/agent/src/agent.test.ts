@@ -100,7 +100,7 @@ test('research keeps only the links to pages that were read', async () => {
   );
 });
 
-test('extraction holds rows to the schema, and ignores rows seen before', async () => {
+test('extraction holds rows to the schema, and keeps a row that equals an earlier one', async () => {
   const schema = { type: 'object', properties: { price: { type: 'number' } }, required: ['price'] };
   const add = (...prices: unknown[]): Call => [
     'add_rows',
@@ -111,7 +111,39 @@ test('extraction holds rows to the schema, and ignores rows seen before', async 
   });
   expect((await run()).table).toEqual({
     columns: ['price'],
-    rows: [{ price: 4 }, { price: 4 }, { price: 5 }],
+    rows: [{ price: 4 }, { price: 4 }, { price: 4 }, { price: 5 }],
   });
   expect(sent(1)).toContain('rows.0.price');
+  expect(sent(3)).toContain('These equal earlier rows: 3.');
+});
+
+test('a correction replaces the table, and never doubles it', async () => {
+  const add = (price: number, more = {}): Call => ['add_rows', { rows: [{ price }], ...more }];
+  const script = [
+    add(4),
+    done(),
+    add(5),
+    add(5, { earlier_rows: 'replace' }),
+    add(6),
+    ['remove_rows', { numbers: [2] }],
+    done(),
+  ];
+  const { run, sent } = paperRun(script as Script, { purpose: { kind: 'extract' } });
+  await run();
+  expect((await run('That price is wrong.')).table!.rows).toEqual([{ price: 5 }]);
+  expect(sent(3)).toContain('Nothing was added');
+});
+
+test('a column whose title holds a name that is learned later still gets its rows', async () => {
+  const add = (column: string): Said => (
+    known.push('Ana Reyes'),
+    ['add_rows', { rows: [{ [column]: 4 }] }]
+  );
+  const { run, known } = paperRun([() => add('To Ana Reyes'), () => add('To [NAME_1]'), done()], {
+    purpose: { kind: 'extract', columns: ['To Ana Reyes'] },
+  });
+  expect((await run()).table).toEqual({
+    columns: ['To [NAME_1]'],
+    rows: [{ 'To [NAME_1]': 4 }, { 'To [NAME_1]': 4 }],
+  });
 });

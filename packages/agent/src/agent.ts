@@ -1,24 +1,50 @@
-import { faultOf, messageOf, type Purpose, type Safe } from '@chaperone/core';
+import { faultOf, messageOf, type Purpose, type Safe, type SafeParts } from '@chaperone/core';
+import type { Run, SavedRun } from '@chaperone/runs';
 import { safe } from '@chaperone/tools';
 import type { Ending } from './agent-tool.ts';
 import { Budget } from './budget.ts';
 import { keepReadLinks } from './citations.ts';
 import { delegateTool, type Errand } from './delegate.ts';
 import { Extraction } from './extraction.ts';
+import type { GoalState } from './goal.ts';
 import type { AgentOptions, Outcome } from './ports.ts';
 import { AgentLoop, type LoopOptions } from './agent-loop.ts';
 import { Transcript } from './transcript.ts';
 
-/** One conversation with a model. Each `pursue` after the first is a follow-up. */
+/** One conversation with a model. Each request after the first is a follow-up. */
 export class Agent {
   readonly #masker: AgentOptions['masker'];
-  readonly #transcript = new Transcript();
-  readonly #readUrls = new Set<string>();
+  readonly #transcript: Transcript;
+  readonly #readUrls: Set<string>;
   readonly #extraction: Extraction | undefined;
+  #goal: GoalState;
 
-  constructor(purpose: Purpose, masker: AgentOptions['masker']) {
+  constructor(purpose: SafeParts<Purpose>, masker: AgentOptions['masker'], saved?: SavedRun) {
+    const [goal = { failedClaims: 0 }, start] = (saved?.list('goal') ?? []) as [
+      GoalState?,
+      GoalState['start']?,
+    ];
     this.#masker = masker;
-    if (purpose.kind === 'extract') this.#extraction = new Extraction(purpose);
+    this.#transcript = new Transcript(saved?.list('transcript'));
+    this.#readUrls = new Set(saved?.list<string>('pages read'));
+    this.#goal = { ...goal, start };
+    if (purpose.kind === 'extract')
+      this.#extraction = new Extraction(purpose, masker, saved?.list('rows'));
+  }
+
+  keepIn(journal: Run['journal']): void {
+    journal.keep('transcript', () => this.#transcript.save());
+    journal.keep('pages read', () => [...this.#readUrls]);
+    journal.keep('rows', () => this.#extraction?.save() ?? []);
+    journal.keep('goal', () => {
+      // The page at the start is long and never changes, so it is an item of its own.
+      const { start, ...rest } = this.#goal;
+      return start ? [rest, start] : [rest];
+    });
+  }
+
+  get hasRequest(): boolean {
+    return this.#transcript.save().length > 0;
   }
 
   /** The rows so far, which an ending by a limit or a stop does not lose. */
@@ -26,16 +52,34 @@ export class Agent {
     return this.#extraction && this.#masker.remask(this.#extraction.table());
   }
 
-  /** Rejects when the run is stopped, reaches a limit or cannot go on. */
-  async pursue(request: Safe, options: AgentOptions, signal: AbortSignal): Promise<Outcome> {
+  hearRequest(words: Safe): void {
+    this.#goal = { failedClaims: 0 };
+    this.#transcript.add('person', words);
+    this.#extraction?.expectCorrection();
+  }
+
+  hearNote(words: Safe): void {
+    this.#transcript.add('person', safe`The person adds: ${words}`);
+    this.#goal.heldAnswer = undefined;
+    this.#extraction?.expectCorrection();
+  }
+
+  /** Tells the model something that stays in the conversation. */
+  remark(text: Safe): void {
+    this.#transcript.add('remark', text);
+  }
+
+  /** Works on the last request. Rejects when the run is stopped, reaches a limit or cannot go on. */
+  async pursue(options: AgentOptions, signal: AbortSignal): Promise<Outcome> {
     const { masker, supervisor, purpose, limits } = options;
-    this.#transcript.add('person', request);
     const loop: LoopOptions = {
       ...options,
       transcript: this.#transcript,
+      goal: this.#goal,
       budget: new Budget(limits, () => supervisor.workedMs()),
-      ownTools: this.#extraction ? [this.#extraction.tool] : [],
+      ownTools: this.#extraction?.tools() ?? [],
       readUrls: this.#readUrls,
+      hearNote: (words) => this.hearNote(words),
       signal,
     };
     const { openSubSession } = options;
@@ -70,6 +114,7 @@ async function runErrand(
       ...parent,
       session,
       transcript,
+      goal: { failedClaims: 0 },
       approvePlan: undefined,
       ownTools: parent.ownTools.filter(({ spec }) => spec.name !== 'delegate'),
       // The person's messages are for the parent.

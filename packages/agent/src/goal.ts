@@ -17,38 +17,45 @@ function pagesOutOfView({ pageMap }: Look): number {
 const ASK_FOR_CHECKS = safe`Your answer is recorded, but nothing proves it. If the task changed something, \
 call set_goal with checks that show it, then done. Otherwise call done again.`;
 
+export interface GoalState {
+  checks?: SafeParts<GoalCheck>[];
+  start?: PageState;
+  hasAsked?: boolean;
+  failedClaims: number;
+  movedGoalposts?: boolean;
+  /** The answer given before the model was asked for checks. It stands unless the model acts again. */
+  heldAnswer?: Safe | undefined;
+}
+
 /** The goal contract of one request: its checks, the page before the first action, and the verdict. */
 export class Goal {
   readonly #session: ToolSession;
-  #mayAsk: boolean;
-  #checks: SafeParts<GoalCheck>[] | undefined;
-  #start: PageState | undefined;
-  #failedClaims = 0;
-  #movedGoalposts = false;
-  /** The answer given before the model was asked for checks. It stands unless the model acts again. */
-  #heldAnswer: Safe | undefined;
+  readonly #asksForChecks: boolean;
+  readonly #state: GoalState;
 
-  constructor(session: ToolSession, options: { asksForChecks: boolean }) {
+  /** It changes `state` in place, which is how the journal follows it. */
+  constructor(session: ToolSession, state: GoalState, options: { asksForChecks: boolean }) {
     this.#session = session;
-    this.#mayAsk = options.asksForChecks;
+    this.#state = state;
+    this.#asksForChecks = options.asksForChecks;
   }
 
   get holdsAnswer(): boolean {
-    return this.#heldAnswer !== undefined;
+    return this.#state.heldAnswer !== undefined;
   }
 
   dropHeldAnswer(): void {
-    this.#heldAnswer = undefined;
+    this.#state.heldAnswer = undefined;
   }
 
   async beforeAction(look: Look | undefined, signal: AbortSignal): Promise<void> {
-    if (this.#start) return;
-    this.#start = look
+    if (this.#state.start) return;
+    this.#state.start = look
       ? { url: look.url, title: look.title, text: look.pageMap, elements: [], inPart: true }
       : NO_PAGE;
     if (!look || pagesOutOfView(look) > MOST_PAGES_READ_AHEAD) return;
     try {
-      this.#start = await this.#read(signal);
+      this.#state.start = await this.#read(signal);
     } catch (error) {
       // What was in view will have to do.
       if (faultOf(error) === 'stopped') throw error;
@@ -60,14 +67,14 @@ export class Goal {
   }
 
   #provesAnything(checks: GoalCheck[]): boolean {
-    const start = this.#start;
+    const start = this.#state.start;
     return start !== undefined && checks.some((check) => isKnownToFail(check, start));
   }
 
   async declare(checks: SafeParts<GoalCheck>[], signal: AbortSignal): Promise<AgentToolResult> {
-    this.#movedGoalposts ||= this.#failedClaims > 0;
-    this.#checks = checks;
-    this.#start ??= await this.#read(signal);
+    this.#state.movedGoalposts ||= this.#state.failedClaims > 0;
+    this.#state.checks = checks;
+    this.#state.start ??= await this.#read(signal);
     if (this.#provesAnything(checks)) {
       return { text: safe`Goal set. It is tested against the page when you call done.` };
     }
@@ -81,28 +88,29 @@ export class Goal {
     signal: AbortSignal,
     { mayAsk = true } = {},
   ): Promise<AgentToolResult> {
-    const answer = this.#heldAnswer || claimed;
-    const checks = this.#checks;
+    const answer = this.#state.heldAnswer || claimed;
+    const checks = this.#state.checks;
     if (!checks) {
-      if (!mayAsk || !this.#mayAsk)
+      if (!mayAsk || !this.#asksForChecks || this.#state.hasAsked)
         return { text: safe`Finished.`, ending: { status: 'completed_unverified', answer } };
-      this.#mayAsk = false;
-      this.#heldAnswer = answer;
+      this.#state.hasAsked = true;
+      this.#state.heldAnswer = answer;
       return { text: ASK_FOR_CHECKS, summary: safe`Ask the model for proof` };
     }
     const page = await this.#read(signal);
     const failing = checks.filter((check) => !holds(check, page)).map(describeCheck);
     if (failing.length === 0) {
-      const proved = this.#provesAnything(checks) && !this.#movedGoalposts;
+      const proved = this.#provesAnything(checks) && !this.#state.movedGoalposts;
       return {
         text: proved ? safe`The checks hold.` : safe`The checks hold, but they prove nothing.`,
         ending: { status: proved ? 'completed' : 'completed_unverified', answer },
       };
     }
-    this.#heldAnswer = undefined;
+    this.#state.heldAnswer = undefined;
     const verdict = safe`These checks fail on the page: ${joinSafe(failing, '; ')}.`;
-    if (++this.#failedClaims <= FAILED_CLAIMS_ALLOWED) {
-      return { text: safe`Not done. ${verdict} Finish the task, or give up.`, fault: 'failed' };
+    if (++this.#state.failedClaims <= FAILED_CLAIMS_ALLOWED) {
+      const text = safe`${verdict} So it is not done: finish the task, or give up.`;
+      return { text, fault: 'failed', summary: safe`Check the model's claim` };
     }
     const ending = {
       status: 'failed',

@@ -22,6 +22,8 @@ export interface Supervisor {
   hasMessages(): boolean;
   /** Time so far, less what was spent waiting for the person. */
   workedMs(): number;
+  /** Resolves once a restart could go on from here. */
+  checkpoint(): Promise<void>;
   /** The thought so far, as it streams. */
   thinking(soFar: string): void;
   thought(text: Safe): void;
@@ -34,7 +36,7 @@ export interface Supervisor {
 export interface AgentOptions {
   model: Model;
   session: ToolSession;
-  masker: Pick<Masker, 'mask' | 'remask'>;
+  masker: Pick<Masker, 'mask' | 'remask' | 'watchSpellings'>;
   supervisor: Supervisor;
   limits: Limits;
   purpose: Purpose;

@@ -1,90 +1,181 @@
-import { ChaperoneError, unlessAborted, type Gate, type Purpose, type Safe } from '@chaperone/core';
+import {
+  unlessAborted,
+  type Gate,
+  type ModelChoice,
+  type Purpose,
+  type Safe,
+  type SafeParts,
+} from '@chaperone/core';
 import type { Model } from '@chaperone/providers';
-import { statusAfter, type Run, type RunOutcome, type SavedSettings } from '@chaperone/runs';
-import { safe, type Tool } from '@chaperone/tools';
+import {
+  statusAfter,
+  type Run,
+  type RunOutcome,
+  type SavedRun,
+  type SavedSettings,
+} from '@chaperone/runs';
+import { joinSafe, safe, type Tool, type ToolResult } from '@chaperone/tools';
 import { Agent } from './agent.ts';
+import { fence } from './fence.ts';
+import { REMARKS } from './prompts.ts';
 import type { AgentOptions, Supervisor } from './ports.ts';
 
-interface TaskOptions {
-  run: Run;
+/** What a journal holds of a task, beside its conversation. */
+export interface TaskState {
+  purpose: SafeParts<Purpose>;
+  choice: Omit<ModelChoice, 'key'>;
+  /** The person's notes that the model has not had yet. */
+  messages: Safe[];
+  /** What the model wrote down with the `note` tool. */
+  notes: Safe[];
+}
+
+export function taskStateIn(saved: SavedRun): TaskState | undefined {
+  return saved.list<TaskState>('task')[0];
+}
+
+interface OpenModel {
   model: Model;
-  connectors: { toolsFor(gate: Gate): Promise<{ tools: Tool[]; problems: string[] }> };
-  settings: SavedSettings;
-  purpose: Purpose;
   vision: boolean;
 }
 
+interface TaskOptions {
+  run: Run;
+  /** Called for each request, so that it has the provider's settings as they are then. */
+  openModel: () => Promise<OpenModel>;
+  connectors: { toolsFor(gate: Gate): Promise<{ tools: Tool[]; problems: string[] }> };
+  settings: SavedSettings;
+  state: TaskState;
+  saved?: SavedRun | undefined;
+}
+
+/** Readies the conversation and the tab, and gives the result of any page that it opened. */
+type Preparation = (signal: AbortSignal) => Promise<ToolResult | undefined>;
+
+const mayHaveGoneThrough = (summary: Safe): Safe =>
+  safe`This may have gone through, so check on the site before repeating it: ${summary}`;
+
 /** A run that the agent drives. */
 export class Task {
+  readonly run: Run;
   readonly #options: TaskOptions;
   readonly #agent: Agent;
-  readonly #messages: Safe[] = [];
-  #purpose: Purpose;
+  readonly #state: TaskState;
+  #model: OpenModel | undefined;
 
   constructor(options: TaskOptions) {
+    const { run, state, saved } = options;
+    this.run = run;
     this.#options = options;
-    this.#purpose = options.purpose;
-    this.#agent = new Agent(options.purpose, options.run.masker);
+    this.#state = state;
+    this.#agent = new Agent(state.purpose, run.masker, saved);
+    this.#agent.keepIn(run.journal);
+    run.journal.keep('task', () => [state]);
   }
 
   table(): RunOutcome['table'] {
     return this.#agent.table();
   }
 
-  begin(words: string, url?: string): void {
-    this.#drive(() => this.#options.run.hear(words), url);
+  /** Rejects, before anything is stored, if the model cannot be used. */
+  async begin(words: string, url?: string): Promise<void> {
+    this.#drive(await this.#options.openModel(), async (signal) => {
+      this.#agent.hearRequest(await this.run.hear(words));
+      signal.throwIfAborted();
+      return url === undefined ? undefined : this.run.session.call('navigate', { url }, signal);
+    });
   }
 
-  #drive(request: () => Promise<Safe>, url?: string): void {
-    const { run } = this.#options;
-    void run
-      .drive(async (signal) => this.#pursue(await request(), url, signal))
-      .then(({ status }) => status !== 'stopped' && this.#takeLateNote());
-  }
-
-  /** A note that came too late for the request that it was meant for is a follow-up. */
-  #takeLateNote(): void {
-    const note = this.#options.run.isActive ? undefined : this.#messages.shift();
-    if (note) this.#drive(() => Promise.resolve(note));
+  /** Goes on with the last request, which did not get to its end. */
+  async resume(): Promise<void> {
+    const { run } = this;
+    const prepare: Preparation = async (signal) => {
+      if (this.#agent.hasRequest) this.#remarkOnInterruption();
+      else this.#agent.hearRequest(await run.hear(run.masker.restore(run.asked ?? '')));
+      signal.throwIfAborted();
+      return run.returnToPage(signal);
+    };
+    this.#drive(await this.#options.openModel(), prepare, { resumes: true });
   }
 
   /** A note if the run is under way, else a follow-up. */
   async message(words: string, allowChanges: boolean): Promise<void> {
-    const { run, settings } = this.#options;
-    if (allowChanges && this.#purpose.kind === 'chat') {
+    const { run } = this;
+    const state = this.#state;
+    if (allowChanges && state.purpose.kind === 'chat') {
       await run.stop();
       run.readOnly = false;
-      this.#purpose = { kind: 'task' };
+      state.purpose = { kind: 'task' };
     }
     if (run.isActive) {
-      this.#messages.push(await run.hear(words));
+      state.messages.push(await run.hear(words));
+      await run.journal.write();
       return this.#takeLateNote();
     }
-    await settings.load();
-    this.begin(words);
+    this.#drive(await this.#options.openModel(), async () => {
+      // Notes from before a stop are older than this, and the newest words count.
+      for (const note of state.messages.splice(0)) this.#agent.hearNote(note);
+      this.#agent.hearRequest(await run.hear(words));
+      return undefined;
+    });
   }
 
-  async #pursue(request: Safe, url: string | undefined, signal: AbortSignal): Promise<RunOutcome> {
-    const { run } = this.#options;
-    const { person } = run;
+  #drive(model: OpenModel, prepare: Preparation, how?: { resumes: boolean }): void {
+    const work = async (signal: AbortSignal): Promise<RunOutcome> => {
+      const outcome = await this.#pursue(model, prepare, signal).catch((error: unknown) =>
+        this.run.outcomeOf(error),
+      );
+      return this.#withCautions({ ...outcome, table: this.table() });
+    };
+    this.#model = model;
+    void this.run.drive(work, how).then(() => this.#takeLateNote());
+  }
 
+  /** A note that came too late for the request that it was meant for is a follow-up, unless that was stopped. */
+  #takeLateNote(): void {
+    const { isActive, timeline } = this.run;
+    if (isActive || timeline.summary.status === 'stopped' || !this.#model) return;
+    const note = this.#state.messages.shift();
+    if (!note) return;
+    this.#agent.hearRequest(note);
+    this.#drive(this.#model, () => Promise.resolve(undefined));
+  }
+
+  #remarkOnInterruption(): void {
+    const { sent, timeline } = this.run;
+    const { notes } = this.#state;
+    const cautions = sent.cutOffEarlier().map(mayHaveGoneThrough);
+    timeline.notice(joinSafe([safe`Going on from where it was interrupted.`, ...cautions], '\n\n'));
+    const written = notes.length > 0 && safe`Your notes from before:\n${fence(joinSafe(notes))}`;
+    this.#agent.remark(
+      joinSafe([REMARKS.resumed, cautions.length > 0 && fence(joinSafe(cautions)), written]),
+    );
+  }
+
+  async #pursue(model: OpenModel, prepare: Preparation, signal: AbortSignal): Promise<RunOutcome> {
     await unlessAborted(this.#addConnectors(), signal);
-    const opened =
-      url === undefined ? undefined : await run.session.call('navigate', { url }, signal);
+    const opened = await unlessAborted(prepare(signal), signal);
     if (opened?.fault) return { status: statusAfter(opened.fault), answer: opened.text };
-    try {
-      const outcome = await this.#agent.pursue(request, this.#agentOptions(), signal);
-      // Whatever the model says, a task whose last request was turned down is not finished.
-      return person.unmet ? { ...outcome, status: 'needs_person' } : outcome;
-    } catch (error) {
-      if (!(error instanceof ChaperoneError)) throw error;
-      const status = statusAfter(error.fault);
-      return {
-        status: status === 'failed' && person.unmet ? 'needs_person' : status,
-        answer: status === 'stopped' ? safe`Stopped.` : await run.maskFailure(error.message),
-        table: this.table(),
-      };
-    }
+    return this.#agent.pursue(this.#agentOptions(model), signal);
+  }
+
+  /** Whatever the model claims, what was denied and what may have been sent stand above it. */
+  #withCautions(outcome: RunOutcome): RunOutcome {
+    const { person, sent, masker } = this.run;
+    const wasCutOff = outcome.status === 'stopped' || outcome.status === 'failed';
+    const cautions = [
+      ...person.unmet.map((unmet) => unmet.outcome),
+      ...(wasCutOff ? sent.lastSent().map(mayHaveGoneThrough) : []),
+    ];
+    if (cautions.length === 0) return outcome;
+    const above = joinSafe(cautions, '\n\n');
+    return {
+      ...outcome,
+      status:
+        person.unmet.length > 0 && outcome.status !== 'stopped' ? 'needs_person' : outcome.status,
+      answer: joinSafe([above, outcome.answer], '\n\n'),
+      shown: outcome.shown && `${masker.restore(above)}\n\n${outcome.shown}`,
+    };
   }
 
   async #addConnectors(): Promise<void> {
@@ -95,8 +186,8 @@ export class Task {
     run.extraTools = tools;
   }
 
-  #agentOptions(): AgentOptions {
-    const { run, model, vision } = this.#options;
+  #agentOptions({ model, vision }: OpenModel): AgentOptions {
+    const { run } = this;
     const settings = this.#options.settings.current;
     const approvePlan: AgentOptions['approvePlan'] = async (steps, signal) => {
       const title = safe`Follow this plan`;
@@ -108,7 +199,7 @@ export class Task {
     return {
       model,
       vision,
-      purpose: this.#purpose,
+      purpose: this.#state.purpose,
       limits: settings,
       masker: run.masker,
       session: run.session,
@@ -121,15 +212,20 @@ export class Task {
   #supervisor(): Supervisor {
     const { run } = this.#options;
     const { control, timeline } = run;
+    const earlierNotes = this.#state.notes;
     return {
       pauseMark: () => control.pauses,
       async pausedSince(mark) {
         await control.whenDriving();
         return control.pauses !== mark;
       },
+      checkpoint: () => {
+        this.#state.notes = [...earlierNotes, ...run.session.notes()];
+        return run.journal.write();
+      },
       workedMs: () => control.workedMs(),
-      hasMessages: () => this.#messages.length > 0,
-      takeMessages: () => this.#messages.splice(0),
+      hasMessages: () => this.#state.messages.length > 0,
+      takeMessages: () => this.#state.messages.splice(0),
       thinking: (soFar) => timeline.thinking(soFar),
       thought: (text) => timeline.add({ type: 'thought', text }),
       notice: (text) => timeline.notice(text),

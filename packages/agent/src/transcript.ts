@@ -29,7 +29,7 @@ type Room = Pick<Model, 'promptTokens' | 'measure'>;
 type SafeMessage = SafeParts<Message>;
 type SafePrompt = SafeParts<Prompt>;
 type Said = Extract<SafeMessage, { role: 'assistant' }>;
-type Entry =
+export type Entry =
   | { kind: 'person' | 'remark'; text: Safe }
   | { kind: 'exchange'; said: Said; results: CallResult[] }
   | { kind: 'summary'; lines: Safe[] };
@@ -85,7 +85,15 @@ function presentMessage({ pageMap, image, notes, remarks }: Present): SafeMessag
 
 /** One conversation as the model sees it, kept within a budget. The person's words are never dropped. */
 export class Transcript {
-  #entries: Entry[] = [];
+  readonly #entries: Entry[];
+
+  constructor(saved: Entry[] = []) {
+    this.#entries = saved;
+  }
+
+  save(): Entry[] {
+    return this.#entries;
+  }
 
   /** The person's words, or a lasting remark of the product's. */
   add(kind: 'person' | 'remark', text: Safe): void {

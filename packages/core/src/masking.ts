@@ -82,6 +82,17 @@ export interface Masker {
   pin(placeholder: string): void;
   /** The person let this value go to the URL's host. */
   permit(placeholder: string, url: string): void;
+  /** The table, for `createMasker` to start from. Raw, but with no password or code in it. */
+  save(): object[];
+  /** Their placeholders stay taken, and stand for nothing. */
+  forgetPasswords(): void;
+  /** Whether the text is a password or code, or has a distinctive one in it. */
+  holdsPassword(text: string): boolean;
+  /**
+   * One placeholder covers all spellings of a value. From now on they are noted, and the result gives a
+   * row's cells the placeholders that restore to what the page had in that row.
+   */
+  watchSpellings(): (cells: Safe[]) => Safe[];
   levelAt(url: string | undefined): PrivacyLevel;
   masksKind(kind: Kind, url: string | undefined): boolean;
 }

@@ -27,7 +27,12 @@ export interface Step {
   /** For a timeline: `Click “Pay $84.10”`. */
   summary: Safe;
   /** Absent while the step is under way. */
-  outcome?: { text: Safe; fault?: Fault };
+  outcome?: {
+    text: Safe;
+    fault?: Fault;
+    /** It was cut off, or failed, after the site may have got it. */
+    uncertain?: boolean;
+  };
 }
 
 /** Whoever follows a run: the live view, the history, a terminal. */

@@ -25,6 +25,7 @@ import type { z } from 'zod';
 import { readAdminPolicy } from './admin-policy.ts';
 import type { EngineParts, Handlers } from './area.ts';
 import { dashboardArea } from './dashboard/handlers.ts';
+import { DiagnosticLog } from './diagnostic-log.ts';
 import { runsArea } from './runs/handlers.ts';
 import { SettingsRules } from './runs/run-rules.ts';
 import { checkSiteRules } from './runs/site-rules.ts';
@@ -60,6 +61,9 @@ export function createEngine(options: EngineOptions): Engine {
   const { home, startHelper, resourcesFolder } = options;
   const listeners = new Set<(event: EngineEvent) => void>();
   const emit = (event: EngineEvent): void => listeners.forEach((listener) => listener(event));
+
+  const log = new DiagnosticLog(home);
+  listeners.add((event) => log.note(event));
 
   const settings = new SettingsFile(
     home,
@@ -100,6 +104,7 @@ export function createEngine(options: EngineOptions): Engine {
   };
   const runs = new Runs({
     ...shared,
+    vault,
     chrome: () => chrome.get(),
     observers: [],
     sharedTools: () => vaultTools(vault),
@@ -116,6 +121,14 @@ export function createEngine(options: EngineOptions): Engine {
     connectors,
     runs,
   };
+
+  let isVaultLocked = false;
+  listeners.add((event) => {
+    if (event.type === 'vault.changed') isVaultLocked = event.status.state === 'locked';
+    const hasEnded = event.type === 'run.entry' && event.entry.type === 'end';
+    if (isVaultLocked && (hasEnded || event.type === 'vault.changed'))
+      runs.forgetPasswordsOfEnded();
+  });
 
   const workflows = workflowsArea(parts);
   const areas = [
@@ -161,6 +174,7 @@ export function createEngine(options: EngineOptions): Engine {
       await connectors.close();
       localModel.close();
       perceiver.close();
+      await log.close();
     },
   };
   return engine;

@@ -13,3 +13,5 @@ export function defaultHome(): string {
   }
   return path.join(XDG_DATA_HOME || path.join(homedir(), '.local', 'share'), 'chaperone');
 }
+
+export const diagnosticLogOf = (home: string): string => path.join(home, 'logs', 'diagnostic.log');

@@ -19,6 +19,11 @@ export class DetectionCache {
     this.#perceiver = perceiver;
   }
 
+  /** Its keys are raw text. */
+  clear(): void {
+    this.#findings.clear();
+  }
+
   async find(passages: Passage[], skip: Kind[], signal?: AbortSignal): Promise<Finding[][]> {
     const answers = new Map<string, Finding[]>();
     const missing = new Map<string, Passage>();

@@ -22,7 +22,9 @@ import { hostAndParents, hostOf, hostsNamedIn } from './hosts.ts';
 import { withoutInlineImages } from './inline-images.ts';
 import { claim, knownValue } from './known/claims.ts';
 import { decodeEscapes } from './known/encodings.ts';
-import { isVaultOnly, PlaceholderTable, type Entry } from './known/placeholder-table.ts';
+import { isVaultOnly, type PlaceholderTable, type Entry } from './known/placeholder-table.ts';
+import { holdsPassword, loadTable, saveTable, type SavedEntry } from './known/saved-table.ts';
+import { Spellings } from './known/spellings.ts';
 import { lettersOf } from './known/skeleton.ts';
 import { staysInItsPlace } from './known/spreading.ts';
 import type { Sighting } from './known/value-index.ts';
@@ -41,6 +43,8 @@ export interface MaskerOptions {
   perceiver: Pick<Perceiver, 'findInText'>;
   /** Read at each use, so a change takes effect mid-run. */
   settings: () => PrivacySettings;
+  /** What `save` gave, for a conversation that goes on. */
+  saved?: object[] | undefined;
 }
 
 const SHOWN_WHEN_SECRETS_ONLY: Kind[] = ['NAME', 'ADDRESS', 'FACE'];
@@ -70,13 +74,15 @@ function mayBeModelsOwn({ echoed, url, context }: SourcedPassage): boolean {
 }
 
 class ConversationMasker implements Masker {
-  readonly #table = new PlaceholderTable();
+  #table: PlaceholderTable;
+  #spellings: Spellings | undefined;
   readonly #detections: DetectionCache;
   readonly #settings: () => PrivacySettings;
 
-  constructor({ perceiver, settings }: MaskerOptions) {
+  constructor({ perceiver, settings, saved = [] }: MaskerOptions) {
     this.#detections = new DetectionCache(perceiver);
     this.#settings = settings;
+    this.#table = loadTable(saved as SavedEntry[]);
   }
 
   async maskPassages(passages: SourcedPassage[], signal?: AbortSignal): Promise<MaskedPassage[]> {
@@ -93,10 +99,12 @@ class ConversationMasker implements Masker {
       passage,
       spans: findings.map((each) => ({ ...each, placeholder: this.#learn(passage, each) })),
     }));
-    return learned.map(({ passage, spans }) => {
+    const masked = learned.map(({ passage, spans }) => {
       const all = disjoint([...spans, ...this.#knownSpans(passage)]);
       return maskedPassage(passage.text, all, passage.url !== undefined);
     });
+    this.#spellings?.note(passages, masked);
+    return masked;
   }
 
   async mask(text: string, source: Source = {}, signal?: AbortSignal): Promise<Safe> {
@@ -187,6 +195,34 @@ class ConversationMasker implements Masker {
   permit(placeholder: string, url: string): void {
     const entry = this.#table.get(placeholder);
     if (entry) this.#give(entry, url);
+  }
+
+  save(): object[] {
+    return saveTable(this.#table);
+  }
+
+  forgetPasswords(): void {
+    this.#detections.clear();
+    this.#table = loadTable(saveTable(this.#table));
+  }
+
+  holdsPassword(text: string): boolean {
+    const isExactly = ({ entry }: { entry: Entry }): boolean =>
+      entry.vaultOnly && entry.value === text;
+    return (
+      holdsPassword(this.#table, text) || (text !== '' && this.#table.entries().some(isExactly))
+    );
+  }
+
+  watchSpellings(): (cells: Safe[]) => Safe[] {
+    const spellings = (this.#spellings ??= new Spellings());
+    const replace = (placeholder: string, spelling: string): string => {
+      const entry = this.#table.get(placeholder);
+      return entry
+        ? this.#table.spelled(entry, withoutInvisible(spelling)).placeholder
+        : placeholder;
+    };
+    return (cells) => spellings.respell(cells, replace).map((cell) => markSafe(cell));
   }
 
   levelAt(url: string | undefined): PrivacyLevel {

@@ -3,7 +3,7 @@ import { safe } from '@chaperone/privacy';
 import type { ToolResult, ToolSession } from '@chaperone/tools';
 import type { RunControl } from './run-control.ts';
 
-const TAKEN_OVER = safe`The person took over during this call. Look at the page before you go on.`;
+const TAKEN_OVER = safe`The person took over during this call, which may have gone through. Look at the page before you go on.`;
 
 /** A session that neither acts nor reads unless its driver has control, and that ends on a stop. */
 export function controlledSession(

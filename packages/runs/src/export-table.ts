@@ -2,9 +2,14 @@ import type { Table } from '@chaperone/core';
 
 export type TableFormat = 'csv' | 'json' | 'markdown';
 
-// A spreadsheet would run these. A plain signed number is left as the number that it is.
+// A spreadsheet would run these. An amount is left as the number that it is.
 const STARTS_LIKE_FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
-const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
+const NUMBER = String.raw`(?:\d+|\d{1,3}(?:[,.'’ \u00a0\u202f]\d{2,3})*[,.'’ \u00a0\u202f]\d{3})(?:[.,]\d+)?|\.\d+`;
+// A plus before digits and spaces alone is a phone number, which would lose its sign.
+const AMOUNT = new RegExp(
+  String.raw`^(?:-|\+(?![\d ]{7,}$))\p{Sc}?(?:${NUMBER})(?:\s?(?:%|\p{Sc})|\s[A-Z]{3})?$|^-$`,
+  'u',
+);
 
 function cellText(cell: unknown): string {
   if (cell === undefined || cell === null) return '';
@@ -13,7 +18,7 @@ function cellText(cell: unknown): string {
 
 function csvCell(cell: unknown): string {
   const text = cellText(cell);
-  const inert = STARTS_LIKE_FORMULA.test(text) && !PLAIN_NUMBER.test(text) ? `'${text}` : text;
+  const inert = STARTS_LIKE_FORMULA.test(text) && !AMOUNT.test(text) ? `'${text}` : text;
   // Where the list separator is a semicolon, an unquoted one would start a new cell.
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
@@ -35,13 +40,17 @@ function restoreDeep(value: unknown, restore: (text: string) => string): unknown
   );
 }
 
+export function restoreTable(masked: Table, restore: (text: string) => string): Table {
+  return restoreDeep(masked, restore) as Table;
+}
+
 /** Values go back before cells are escaped, since a real value can itself start like a formula. */
 export function exportTable(
   masked: Table,
   format: TableFormat,
   restore: (text: string) => string,
 ): string {
-  const { columns, rows } = restoreDeep(masked, restore) as Table;
+  const { columns, rows } = restoreTable(masked, restore);
   if (format === 'json') return `${JSON.stringify(rows, null, 2)}\n`;
   const cells = rows.map((row) => columns.map((column) => row[column]));
   if (format === 'csv') {

@@ -32,8 +32,10 @@ interface RunInHand {
 
 /** The person, as one run reaches them. */
 export class RunPerson implements Person {
-  /** What they were last asked for and did not give, unless they have said yes to something since. */
-  unmet: string | undefined;
+  /** What they were asked for and did not give. Only a yes to the same thing takes it off the list. */
+  unmet: { title: Safe; outcome: Safe; denied: boolean }[] = [];
+  /** The sites that they allowed for this run. */
+  readonly allowedSites: string[] = [];
   readonly #run: RunInHand;
   readonly #queue: ApprovalQueue;
   readonly #withoutApp: PersonWithoutApp | undefined;
@@ -64,7 +66,13 @@ export class RunPerson implements Person {
     );
     const outcome = safe`${OUTCOMES[answer.decision]}: ${request.title}`;
     timeline.notice(outcome);
-    this.unmet = ['deny', 'nobody'].includes(answer.decision) ? outcome : undefined;
+    this.unmet = this.unmet.filter(({ title }) => title !== request.title);
+    // A card that hides its address gives words in place of a site.
+    if (answer.decision === 'approve' && request.kind === 'site' && !request.site.includes(' '))
+      this.allowedSites.push(this.#run.masker.restore(request.site));
+    const denied = answer.decision === 'deny';
+    if (denied || answer.decision === 'nobody')
+      this.unmet.push({ title: request.title, outcome, denied });
     if (answer.decision === 'take-over') await this.#run.takeOver({ interrupt: false });
     return answer;
   }
@@ -110,7 +118,12 @@ export class RunPerson implements Person {
     const stop = this.#run.signalWith(signal);
     if (this.#withoutApp)
       return this.#waitFor(this.#withoutApp.ask({ kind, text, multiple }, stop));
-    if (!this.#queue.attended) this.unmet = `Nobody could be asked: ${text}`;
+    if (!this.#queue.attended)
+      this.unmet.push({
+        title: text,
+        outcome: safe`Nobody could be asked: ${text}`,
+        denied: false,
+      });
     const question = { runId, kind, text: masker.restore(text) };
     return this.#waitFor(this.#queue.ask(question, stop));
   }

@@ -16,6 +16,7 @@ import type {
   Watcher,
 } from '@chaperone/core';
 import type { RecordedStep, SessionOptions, Tool } from '@chaperone/tools';
+import type { JournalKeys, SavedRun } from './journal.ts';
 import type { History } from './history/history.ts';
 import type { ApprovalQueue } from './approval-queue.ts';
 import type { StandIn } from './person-without-app.ts';
@@ -23,6 +24,8 @@ import type { StandIn } from './person-without-app.ts';
 /** What a driver (the agent, an MCP client, a workflow, the demo) asks for when it opens a run. */
 export interface RunRequest extends RunOptions {
   kind: RunSummary['kind'];
+  /** The journal of the run that this one goes on as. */
+  saved?: SavedRun | undefined;
   /** Raw for a task or a workflow. It gives no authority. */
   title: string;
   /** A site that the person named. It is allowed, and the values in their words belong to it. */
@@ -38,6 +41,8 @@ export interface RunRequest extends RunOptions {
   adaptTools?: ((tools: Tool[], run: { trail: RecordedStep[] }) => Tool[]) | undefined;
   /** Another Chrome than the engine's own. */
   chrome?: SessionOptions['chrome'] | undefined;
+  /** That Chrome has no window, so the person cannot be given the tab. */
+  windowless?: boolean | undefined;
   /** Stands between policy and the person, as a workflow's approvals given ahead do. */
   approver?: ((person: Approver) => Approver) | undefined;
   /** Reaches the person when nobody attends the engine. */
@@ -47,6 +52,8 @@ export interface RunRequest extends RunOptions {
 export interface RunOutcome {
   status: EndStatus;
   answer: Safe;
+  /** The answer for the person's own screen, where that is more than its placeholders put back. */
+  shown?: string | undefined;
   table?: Safe<Table> | undefined;
 }
 
@@ -83,6 +90,7 @@ export interface RunParts {
   chrome: SessionOptions['chrome'];
   perceiver: Perceiver;
   history: History;
+  vault: JournalKeys;
   /** Rejects on a site rule that makes no sense. */
   rulesFor(request: RunRequest): Promise<RunRules>;
   queue: ApprovalQueue;

@@ -3,32 +3,47 @@ import {
   ChaperoneError,
   faultOf,
   GLIDE_MS,
+  isFinished,
   messageOf,
+  RunOptions,
   vouchFor,
   type EndStatus,
   type Fault,
   type Gate,
   type Masker,
   type Permissions,
+  type RunSummary,
   type Safe,
+  type Watcher,
 } from '@chaperone/core';
-import { createGate, createMasker, linesOf, safe, shorten } from '@chaperone/privacy';
+import { createGate, createMasker, joinSafe, linesOf, safe, shorten } from '@chaperone/privacy';
 import {
   builtInTools,
   createToolSession,
   type RecordedStep,
+  type SessionOptions,
   type Tool,
+  type ToolResult,
   type ToolSession,
 } from '@chaperone/tools';
 import { controlledSession } from './controlled-session.ts';
+import { Journal } from './journal.ts';
 import { PersonWithoutApp } from './person-without-app.ts';
 import { RunControl } from './run-control.ts';
 import { RunPerson } from './run-person.ts';
 import type { RunOutcome, RunParts, RunRequest, RunRules } from './run-request.ts';
+import { runStateIn, type RunState } from './run-state.ts';
+import { SentSteps, type SentStep } from './sent-steps.ts';
 import { Timeline } from './timeline.ts';
+import { watchedSession } from './watched-session.ts';
 
 const TITLE_LENGTH = 120;
+const STOPPED = safe`Stopped.`;
 const UNMASKABLE_FAILURE = safe`The run failed, and the reason could not be masked for the history.`;
+
+const KEEPS_NO_JOURNAL: RunSummary['kind'][] = ['look', 'demo'];
+
+type Work = (signal: AbortSignal) => Promise<RunOutcome>;
 
 const STAY_ON_THE_PAGE = Object.fromEntries(
   builtInTools
@@ -47,6 +62,12 @@ function newRunId(now: string): string {
   return `${now.replace(/[-:]/g, '').slice(0, 15).replace('T', '-')}-${tail}`;
 }
 
+function newSummary(kind: RunSummary['kind']): RunSummary {
+  const startedAt = new Date().toISOString();
+  const counts = { steps: 0, masked: 0, tokens: 0 };
+  return { id: newRunId(startedAt), kind, title: safe``, status: 'running', startedAt, ...counts };
+}
+
 /** One conversation: its placeholders, gate, permissions, tabs and history, whoever drives it. */
 export class Run {
   readonly id: string;
@@ -57,8 +78,14 @@ export class Run {
   readonly timeline: Timeline;
   readonly control = new RunControl();
   readonly rules: RunRules;
-  /** What a task has done in its own tabs. Raw, and never stored. */
-  readonly trail: RecordedStep[] = [];
+  /** What a task has done in its own tabs. Raw. */
+  readonly trail: RecordedStep[];
+  readonly journal: Journal;
+  readonly sent: SentSteps;
+  /** The whole of what the run was opened for, once that has been masked. */
+  asked: Safe | undefined;
+  /** Resolves once the work that was last driven shows in the history, or has failed. */
+  begun: Promise<unknown> = Promise.resolve();
   /** While set, the run may read its page and scroll it, and no more. */
   readOnly: boolean;
   /** Tools for this run alone. They join each session opened from now on. */
@@ -66,38 +93,47 @@ export class Run {
   readonly #parts: RunParts;
   readonly #request: RunRequest;
   readonly #onDrive: () => void;
-  readonly #words: string[] = [];
+  #words: Safe[];
+  #address: string | undefined;
   #stop = new AbortController();
+  #whyStopped = STOPPED;
   #session: ToolSession | undefined;
   #tabId: string | undefined;
   #driving: Promise<RunOutcome> | undefined;
 
   constructor(parts: RunParts, request: RunRequest, rules: RunRules, onDrive: () => void) {
+    const { saved, kind } = request;
+    const earlier = runStateIn(saved);
+    const summary = earlier?.summary ?? { ...newSummary(kind), windowless: request.windowless };
     this.#onDrive = onDrive;
-    const startedAt = new Date().toISOString();
-    this.id = newRunId(startedAt);
+    this.id = summary.id;
     this.rules = rules;
     this.#parts = parts;
     this.#request = request;
-    this.#tabId = request.tabId;
+    this.#tabId = request.tabId ?? earlier?.tabId;
+    this.#address = earlier?.address;
+    const sent = saved?.list<SentStep>('sent') ?? [];
+    // The person's words allow one purchase, and a new policy would not know of the first.
+    this.#words = sent.some(({ buys }) => buys) ? [] : (earlier?.words ?? []);
+    this.asked = earlier?.asked;
+    this.trail = saved?.list('trail') ?? [];
     this.readOnly = request.readOnly ?? false;
 
     const log = parts.history.logOf(this.id);
-    const masker = createMasker({ perceiver: parts.perceiver, settings: () => rules.privacy() });
-    const counts = { steps: 0, masked: 0, tokens: 0 };
-    const title = safe``;
-    this.masker = masker;
-    this.timeline = new Timeline({
-      summary: { id: this.id, kind: request.kind, title, status: 'running', startedAt, ...counts },
-      log,
-      masker,
-      emit: parts.emit,
+    const masker = createMasker({
+      perceiver: parts.perceiver,
+      settings: () => rules.privacy(),
+      saved: saved?.list('values'),
     });
+    this.masker = masker;
+    this.timeline = new Timeline({ summary, log, masker, emit: parts.emit });
     this.gate = createGate({
       masker,
       record: async (entry) => {
         await log.ledger(entry);
         this.timeline.countMasked(entry.masked);
+        // The window's ledger follows the run by its changes.
+        if (this.isActive) this.timeline.update({});
       },
     });
     this.control.watch(() => this.#reportControl());
@@ -107,9 +143,16 @@ export class Run {
     this.permissions = rules.permissions({
       masker,
       person: request.approver?.(this.person) ?? this.person,
-      words: () => this.#words.join('\n'),
+      words: () => masker.restore(joinSafe(this.#words)),
       isReadOnly: () => this.readOnly,
     });
+    this.person.unmet = earlier?.denied ?? [];
+    this.journal = new Journal(parts.history.journalOf(this.id), this.id, parts.vault, saved);
+    this.sent = new SentSteps(this.person, () => this.journal.write(), sent);
+    this.journal.keep('run', () => (this.asked === undefined ? [] : [this.#state(this.asked)]));
+    this.journal.keep('values', () => masker.save());
+    this.journal.keep('sent', () => this.sent.save());
+    this.journal.keep('trail', () => this.trail.filter(({ url }) => !masker.holdsPassword(url)));
   }
 
   /** Aborts when the run is stopped or its work ends. */
@@ -136,24 +179,43 @@ export class Run {
 
   /** Further tabs under the same placeholders and permissions. The caller closes it. */
   openSession(handedTab?: string, adaptTools?: (tools: Tool[]) => Tool[]): ToolSession {
+    const hooks = { permissions: this.permissions, onStep: this.timeline.stepReporter() };
+    const session = watchedSession(this.sent.watchSession(), hooks, (watched) =>
+      this.#createSession({ ...watched, handedTab, adaptTools }),
+    );
+    return controlledSession(session, this);
+  }
+
+  /** Goes back to the run's tab or, if that has gone, opens its last page again. */
+  async returnToPage(signal: AbortSignal): Promise<ToolResult | undefined> {
+    const tabs = await (await (this.#request.chrome ?? this.#parts.chrome)()).otherTabs();
+    const url = this.#address ?? this.#request.startUrl;
+    if (!url || tabs.some(({ id }) => id === this.#tabId)) return undefined;
+    return this.session.call('navigate', { url }, signal);
+  }
+
+  #createSession({
+    onStep,
+    ...given
+  }: Pick<SessionOptions, 'permissions' | 'handedTab' | 'adaptTools'> & {
+    onStep: Watcher['step'];
+  }): ToolSession {
     const { settings, chrome, perceiver, observers } = this.#parts;
-    const session = createToolSession({
+    return createToolSession({
+      ...given,
       chrome: this.#request.chrome ?? chrome,
       masker: this.masker,
       perceiver,
-      permissions: this.permissions,
       person: this.person,
       switches: () => ({ ...this.rules.switches(), ...(this.readOnly && STAY_ON_THE_PAGE) }),
       trustsText: this.#request.trustsText,
       readOnly: () => this.readOnly || this.rules.mode() === 'read-only',
       extraTools: [...this.#parts.sharedTools(), ...this.extraTools],
       dataFolder: this.#parts.history.home,
-      handedTab,
-      adaptTools,
       // A client cannot start a new session by itself, so it may open another tab.
       outlivesTab: this.#request.kind === 'mcp',
       watcher: {
-        step: this.timeline.stepReporter(),
+        step: onStep,
         write: this.timeline.writeReporter(),
         glideInTabMs: () =>
           settings.current.cursorInTab ? GLIDE_MS[settings.current.cursorSpeed] : 0,
@@ -167,83 +229,129 @@ export class Run {
         },
       },
     });
-    return controlledSession(session, this);
   }
 
   /** Takes in the person's own words, which alone can give authority, and returns them masked. */
   async hear(words: string): Promise<Safe> {
-    const text = await this.masker.maskTask(
-      words,
-      this.#request.startUrl,
-      this.isActive ? this.signal : undefined,
-    );
-    this.#words.push(words);
+    // A stop does not end this, so that a note sent just before one is not lost.
+    const text = await this.masker.maskTask(words, this.#request.startUrl);
+    this.#words.push(text);
     this.timeline.add({ type: 'person', text });
     return text;
   }
 
   /**
    * Does the run's work, or a follow-up, and then lets go of its tabs. Never rejects: a failure is
-   * masked and becomes the outcome.
+   * masked and becomes the outcome. With `resumes`, it is the last request's work that goes on.
    */
-  drive(work: (signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
+  drive(work: Work, { resumes = false } = {}): Promise<RunOutcome> {
     if (this.#driving) throw new ChaperoneError('bad-input', 'That run is still under way.');
     this.#stop = new AbortController();
-    this.person.unmet = undefined;
+    this.#whyStopped = STOPPED;
+    this.person.unmet = this.person.unmet.filter(({ denied }) => resumes && denied);
+    // Permission to buy or delete does not carry over to a follow-up.
+    if (!resumes) this.#words = [];
+    this.sent.begin({ afterFinish: isFinished(this.timeline.summary.status) });
     this.#onDrive();
     // The work starts a tick later, so that all of it finds the run active.
-    this.#driving = Promise.resolve().then(() => this.#drive(work));
+    const beginning = Promise.resolve().then(() => this.#begin());
+    this.begun = Promise.allSettled([beginning.then(() => this.timeline.written)]);
+    this.#driving = this.#drive((signal) => beginning.then(() => work(signal)));
     return this.#driving;
   }
 
   async takeOver(options = { interrupt: true }): Promise<void> {
-    if (!this.isActive) return;
+    if (!this.isActive || this.#request.windowless) return;
     this.control.giveToPerson(options);
     if (this.#session?.tabId()) await this.#session.bringToFront();
   }
 
   /** Resolves once the run has ended, let go of its tabs and written its history. */
-  async stop(): Promise<void> {
+  async stop(why = STOPPED): Promise<void> {
+    if (!this.signal.aborted) this.#whyStopped = why;
     this.#stop.abort();
     await this.#driving;
     await this.timeline.written;
   }
 
-  async #drive(work: (signal: AbortSignal) => Promise<RunOutcome>): Promise<RunOutcome> {
-    const { masker, timeline } = this;
+  async #begin(): Promise<void> {
+    const { kind, title, startUrl } = this.#request;
+    const opening = Promise.allSettled([KEEPS_NO_JOURNAL.includes(kind) || this.journal.open()]);
+    // Only the person's titles can hold their data. A client called Claude is nobody to mask.
+    const isPersons = kind === 'task' || kind === 'workflow';
+    this.asked ??= isPersons
+      ? await this.masker.maskTask(title, startUrl, this.signal)
+      : vouchFor(title);
+    const firstLine = linesOf(this.asked).find((line) => line.trim()) ?? this.asked;
+    const [opened] = await opening;
+    // First, so that a run which shows in the history can be resumed.
+    await this.journal.write();
+    this.timeline.update({
+      status: 'running',
+      title: shorten(firstLine, TITLE_LENGTH),
+      readOnly: this.readOnly,
+    });
+    if (opened.status === 'rejected' && kind === 'task') {
+      const cause = await this.maskFailure(messageOf(opened.reason));
+      this.timeline.notice(safe`This task cannot be continued after a restart. ${cause}`);
+    }
+  }
+
+  async #drive(work: Work): Promise<RunOutcome> {
+    const { timeline } = this;
     let outcome: RunOutcome;
-    let shown: string | undefined;
     try {
-      const { kind, title: written, startUrl } = this.#request;
-      // Only the person's titles can hold their data. A client called Claude is nobody to mask.
-      const isPersons = kind === 'task' || kind === 'workflow';
-      const title = isPersons
-        ? await masker.maskTask(written, startUrl, this.signal)
-        : vouchFor(written);
-      const firstLine = linesOf(title).find((line) => line.trim()) ?? title;
-      timeline.update({
-        status: 'running',
-        title: shorten(firstLine, TITLE_LENGTH),
-        readOnly: this.readOnly,
-      });
       outcome = await work(this.signal);
     } catch (error) {
-      const status = this.signal.aborted ? 'stopped' : statusAfter(faultOf(error));
-      const reason = status === 'stopped' ? 'Stopped.' : messageOf(error);
-      const answer = status === 'stopped' ? safe`Stopped.` : await this.maskFailure(reason);
-      outcome = { status, answer };
-      shown = masker.restore(reason);
+      outcome = await this.outcomeOf(error);
     }
     this.#stop.abort();
-    // Permission to buy or delete does not carry over to a follow-up.
-    this.#words.length = 0;
     await this.#letGo();
+    await this.journal.write().catch(async (error: unknown) => {
+      timeline.notice(
+        safe`The journal of this run is incomplete. ${await this.maskFailure(messageOf(error))}`,
+      );
+    });
     this.#driving = undefined;
     this.control.resume();
+    const { shown, ...end } = outcome;
+    // In this order, so that a run whose status says that it ended has its answer on disk.
+    const tellEnd = timeline.store({ type: 'end', ...end }, shown);
     timeline.update({ status: outcome.status, takenOver: undefined });
-    timeline.add({ type: 'end', ...outcome }, shown);
+    tellEnd();
     await timeline.written;
     return outcome;
+  }
+
+  /** How the run ends after this failure. */
+  async outcomeOf(error: unknown): Promise<RunOutcome> {
+    const status = this.signal.aborted ? 'stopped' : statusAfter(faultOf(error));
+    if (status === 'stopped') return { status, answer: this.#whyStopped };
+    const reason = messageOf(error);
+    return { status, answer: await this.maskFailure(reason), shown: this.masker.restore(reason) };
+  }
+
+  #state(asked: Safe): RunState {
+    const { masker } = this;
+    const options = RunOptions.parse(this.#request);
+    const address = this.#session?.address();
+    if (address?.startsWith('http') && !this.sent.wroteTo(address)) this.#address = address;
+    const unlessSecret = (url = ''): string | undefined =>
+      url && !masker.holdsPassword(url) ? url : undefined;
+    return {
+      summary: this.timeline.summary,
+      asked,
+      options: {
+        ...options,
+        allowSites: [...(options.allowSites ?? []), ...this.person.allowedSites],
+      },
+      startUrl: unlessSecret(this.#request.startUrl),
+      // After a restart, policy would not know that the page holds values which no card has covered.
+      tabId: this.sent.leftMaskedValues() ? undefined : (this.#session?.tabId() ?? this.#tabId),
+      address: unlessSecret(this.#address),
+      words: this.#words,
+      denied: this.person.unmet,
+    };
   }
 
   maskFailure(reason: string): Promise<Safe> {

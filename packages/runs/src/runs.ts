@@ -1,10 +1,12 @@
 import { ChaperoneError, type Masker, type PrivacySettings } from '@chaperone/core';
 import { createMasker } from '@chaperone/privacy';
 import { builtInTools, type Tool } from '@chaperone/tools';
+import { readJournal, type SavedRun } from './journal.ts';
+import { runStateIn } from './run-state.ts';
 import { Run } from './run.ts';
 import type { RunObserver, RunParts, RunRequest } from './run-request.ts';
 
-// A run's real values live only in memory. These many ended runs keep theirs, for follow-ups.
+// These many ended runs stay in memory, for follow-ups that need no vault.
 const ENDED_RUNS_KEPT = 20;
 
 /** The runs that this engine has in memory. */
@@ -37,6 +39,53 @@ export class Runs {
     return this.#runs.get(id);
   }
 
+  /** Undefined if the run has no journal. Rejects while the vault is locked. */
+  saved(id: string): Promise<SavedRun | undefined> {
+    return readJournal(this.#parts.history.journalOf(id), id, this.#parts.vault);
+  }
+
+  /** A run from its journal, with its placeholders and rules. `changes` adds to those rules. */
+  async reopen(saved: SavedRun, changes: Omit<RunRequest, 'kind' | 'title'>): Promise<Run> {
+    const state = runStateIn(saved);
+    if (!state)
+      throw new ChaperoneError(
+        'bad-input',
+        'That run was stopped before it began. Start it again.',
+      );
+    const { summary, options, startUrl } = state;
+    // The history may have got further than the journal, and a step's number is used once.
+    const { entries } = await this.#parts.history.entries(summary.id);
+    const lastStep = entries.findLast((entry) => entry.type === 'step')?.step.number ?? 0;
+    const writes = entries.flatMap((entry) => (entry.type === 'write' ? [entry.number] : []));
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    const run = await this.open({
+      ...options,
+      ...Object.fromEntries(given),
+      allowSites: [...(options.allowSites ?? []), ...(changes.allowSites ?? [])],
+      blockSites: [...(options.blockSites ?? []), ...(changes.blockSites ?? [])],
+      kind: summary.kind,
+      title: '',
+      startUrl,
+      saved,
+    });
+    const { status } = await this.#parts.history.summary(summary.id).catch(() => summary);
+    run.timeline.catchUp(
+      { status, steps: Math.max(lastStep, summary.steps) },
+      Math.max(0, ...writes),
+    );
+    return run;
+  }
+
+  /** Drops an ended run from memory, its real values with it. */
+  forget(id: string): void {
+    if (!this.#runs.get(id)?.isActive) this.#runs.delete(id);
+  }
+
+  /** For when the vault is locked. A run that is under way needs them to keep them masked. */
+  forgetPasswordsOfEnded(): void {
+    for (const run of this.all()) if (!run.isActive) run.masker.forgetPasswords();
+  }
+
   get(id: string): Run {
     const run = this.#runs.get(id);
     if (run) return run;
@@ -57,8 +106,12 @@ export class Runs {
   }
 
   /** A masker that belongs to no run, and forgets what it learns. */
-  scratchMasker(privacy: PrivacySettings): Masker {
-    return createMasker({ perceiver: this.#parts.perceiver, settings: () => privacy });
+  scratchMasker(privacy: PrivacySettings, saved?: SavedRun): Masker {
+    return createMasker({
+      perceiver: this.#parts.perceiver,
+      settings: () => privacy,
+      saved: saved?.list('values'),
+    });
   }
 
   observe(observer: RunObserver): void {

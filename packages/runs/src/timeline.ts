@@ -57,10 +57,21 @@ export class Timeline {
     this.#emit({ type: 'run.changed', run: this.#summary });
   }
 
-  add(entry: TimelineEntry, shown = this.#masker.restore(mainText(entry))): void {
+  add(entry: TimelineEntry, shown?: string): void {
+    this.store(entry, shown)();
+  }
+
+  /** Writes the entry to the history, and returns the function that tells the person's screen. */
+  store(entry: TimelineEntry, shown = this.#masker.restore(mainText(entry))): () => void {
     const fresh = this.#masker.remask(entry);
     this.#watch(this.#log.entry(fresh));
-    this.#emit({ type: 'run.entry', runId: this.#summary.id, entry: fresh, shown });
+    return () => this.#emit({ type: 'run.entry', runId: this.#summary.id, entry: fresh, shown });
+  }
+
+  /** For a run from its journal: what its history says happened after the journal's last line. */
+  catchUp(later: Pick<RunSummary, 'status' | 'steps'>, writes: number): void {
+    this.#writes = writes;
+    this.#summary = { ...this.#summary, ...later };
   }
 
   notice(text: Safe): void {
@@ -105,8 +116,9 @@ export class Timeline {
   countMasked(placeholders: string[]): void {
     for (const placeholder of placeholders)
       this.#placeholders.add(placeholder.replace(/\.\w+/, ''));
+    // A resumed run starts from its earlier count.
     const masked = this.#placeholders.size;
-    if (masked !== this.#summary.masked) this.update({ masked });
+    if (masked > this.#summary.masked) this.update({ masked });
   }
 
   #watch(writing: Promise<void>): void {

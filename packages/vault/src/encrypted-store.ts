@@ -13,6 +13,7 @@ import {
   type Protection,
 } from './envelope.ts';
 import { describeKeychainFailure, readKey, storeKey } from './keychain.ts';
+import { sealerOf, type Sealer } from './sealer.ts';
 import { VaultUnavailable } from './unavailable.ts';
 import type { VaultFile } from './vault-file.ts';
 
@@ -67,6 +68,13 @@ export class EncryptedStore {
       this.#key = key;
       return result;
     });
+  }
+
+  /** Undefined if there is no vault. */
+  async sealer(name: string): Promise<Sealer | undefined> {
+    const envelope = await this.#file.read();
+    const key = envelope && (await this.#open(envelope)).key;
+    return key && sealerOf(key.bytes, key.protection, name);
   }
 
   forgetKey(): void {

@@ -13,6 +13,7 @@ import { entryWithId, listingOf, mergeEntries, saveEntry, type Contents } from '
 import { parseExport } from './csv-import.ts';
 import { EncryptedStore, offerPassphrase, VaultLocked } from './encrypted-store.ts';
 import { keychainProblem } from './keychain.ts';
+import type { Sealer } from './sealer.ts';
 import { VaultUnavailable } from './unavailable.ts';
 import { VaultFile } from './vault-file.ts';
 
@@ -97,6 +98,22 @@ export class Vault {
   async entries(): Promise<VaultEntry[]> {
     const { entries } = await this.#read();
     return entries.toSorted((a, b) => a.name.localeCompare(b.name));
+  }
+
+  /** For reading what `sealerToWrite` sealed, which takes an open vault. Undefined if there is none. */
+  async sealerToRead(name: string): Promise<Sealer | undefined> {
+    await this.#ensureUnlocked();
+    return this.#store.sealer(name);
+  }
+
+  /** Needs no unlocking where the key can be had. A passphrase file always creates a missing vault. */
+  async sealerToWrite(name: string, { create }: { create: boolean }): Promise<Sealer | undefined> {
+    const mayCreate = create || this.#options.passphraseFile !== undefined;
+    if (!(await this.#file.read())) {
+      if (!mayCreate) return undefined;
+      await this.#store.change(() => undefined);
+    }
+    return this.#store.sealer(name).finally(() => this.#afterShelf());
   }
 
   async list(): Promise<VaultListing[]> {

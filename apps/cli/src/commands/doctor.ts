@@ -1,6 +1,6 @@
 import { messageOf, type EngineClient } from '@chaperone/core';
 import { connectToApp } from '@chaperone/engine/client';
-import { defaultHome } from '@chaperone/engine/home';
+import { defaultHome, diagnosticLogOf } from '@chaperone/engine/home';
 import { defaultModelsFolder } from '@chaperone/perception';
 import { startEngine } from '../engine.ts';
 import type { BrowserFlags } from '../flags.ts';
@@ -19,6 +19,7 @@ const CHECKS: Record<string, Check> = {
     const policy = policyFile && `An administrator's policy applies: ${policyFile}`;
     return [defaultHome(), problem, policy].filter((line) => line !== undefined);
   },
+  Log: () => Promise.resolve([diagnosticLogOf(defaultHome())]),
   async App() {
     const app = await connectToApp(defaultHome());
     await app?.close();

@@ -40,7 +40,7 @@ async function openApp(places: Places): Promise<void> {
         });
     },
   };
-  installMenu(actions);
+  installMenu(actions, places.home);
   const tellPerson = drawAttention({ window, places, actions, notify });
   const hasStopShortcut = globalShortcut.register(STOP_SHORTCUT, () => actions.stopAll());
 

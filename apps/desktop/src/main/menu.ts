@@ -1,4 +1,6 @@
-import { app, Menu, type MenuItemConstructorOptions } from 'electron';
+import { diagnosticLogOf } from '@chaperone/engine/home';
+import { app, Menu, shell, type MenuItemConstructorOptions } from 'electron';
+import { existsSync } from 'node:fs';
 import { digitOf, SCREEN_NAMES, SCREEN_TITLES } from '../bridge/screens.ts';
 import type { ShellEvent } from '../bridge/shell-protocol.ts';
 
@@ -10,7 +12,15 @@ export interface MenuActions {
 
 export const STOP_SHORTCUT = 'CommandOrControl+Shift+.';
 
-export function installMenu(actions: MenuActions): void {
+export function installMenu(actions: MenuActions, home: string): void {
+  const log = diagnosticLogOf(home);
+  const showLog = (): void =>
+    existsSync(log)
+      ? shell.showItemInFolder(log)
+      : actions.open({
+          type: 'shell.notice',
+          text: `Nothing has been logged yet. The log will be ${log}`,
+        });
   const isMac = process.platform === 'darwin';
   // The window handles these keys itself, on every platform alike; the menu only shows them.
   const item = (
@@ -52,7 +62,13 @@ export function installMenu(actions: MenuActions): void {
       ],
     },
     { role: 'windowMenu' },
-    ...(isMac ? [] : [{ role: 'help' as const, submenu: [{ role: 'about' as const }] }]),
+    {
+      role: 'help',
+      submenu: [
+        { label: 'Show the Diagnostic Log', click: showLog },
+        ...(isMac ? [] : [{ role: 'about' as const }]),
+      ],
+    },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }

@@ -19,6 +19,8 @@ const WATCHED = {
 const FRAME_MS = 48;
 /** The newest frame can be lost, so one more is asked for when none has come for this long. */
 const QUIET_MS = 700;
+/** Each waits twice as long as the last. After them, a still page costs nothing. */
+const MOST_ASKS = 5;
 
 export class Screencast {
   /** From the last capture: a screencast reports its size before page zoom. */
@@ -31,6 +33,7 @@ export class Screencast {
 
   constructor(session: Session) {
     this.session = session;
+    session.on('Page.frameStoppedLoading', () => this.askAgainWhenQuiet());
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       this.acknowledge(sessionId);
       const { deviceWidth, deviceHeight, scrollOffsetX, scrollOffsetY } = metadata;
@@ -60,18 +63,22 @@ export class Screencast {
     const wanted = viewer && { ...WATCHED, maxWidth: Math.min(viewer.width, LONGEST_SIDE) };
     // Sent together, so that the next call's pair cannot come between them.
     await Promise.all([
-      session.send('Page.stopScreencast').then(onStopped),
+      session.send('Page.stopScreencast').finally(onStopped),
       session.send('Page.startScreencast', wanted ?? KEEP_AWAKE),
     ]);
   }
 
   /** Chrome begins each screencast with a frame of the page as it is. */
-  private askAgainWhenQuiet(): void {
+  private askAgainWhenQuiet(asked = 0): void {
     const { viewer } = this;
     clearTimeout(this.quiet);
     if (!viewer) return;
-    const ask = (): void => void this.restart(viewer).catch(ignoreUnanswered);
-    this.quiet = setTimeout(ask, QUIET_MS).unref();
+    const ask = (): void => {
+      // Chrome refuses while one page replaces another, and a busy page paints late.
+      if (asked + 1 < MOST_ASKS) this.askAgainWhenQuiet(asked + 1);
+      void this.restart(viewer).catch(ignoreUnanswered);
+    };
+    this.quiet = setTimeout(ask, QUIET_MS * 2 ** asked).unref();
   }
 
   private show(frame: LiveFrame): void {

@@ -6,7 +6,7 @@ import type { Look, Manifest } from '../masking.ts';
 import type { LiveFrame } from '../watching.ts';
 import { OneRun, type RunSummary, type TimelineEntry } from './runs.ts';
 
-/** `shown` is the entry's main text, with the real values put back while they are in memory. */
+/** `shown` is the entry's main text, with the real values put back where they can be had. */
 export interface ShownEntry {
   entry: TimelineEntry;
   shown: string;
@@ -17,8 +17,8 @@ export interface PastRun {
   entries: ShownEntry[];
   /** The numbers of the steps after which a masked screenshot was taken. */
   screenshots: number[];
-  /** Its placeholders are still in memory, so the conversation can go on. */
-  inMemory: boolean;
+  /** `shown`: they are in memory or in its journal, so a task can go on. `locked`: the vault is. */
+  values: 'shown' | 'locked' | 'gone';
   problems: string[];
 }
 

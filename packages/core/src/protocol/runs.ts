@@ -30,6 +30,8 @@ export interface RunSummary {
   dollars?: number;
   /** While paused: the person has the tab. */
   takenOver?: boolean;
+  /** A tour in a browser of its own, which has no window to take over in. */
+  windowless?: boolean;
   /** A chat that the person has not yet allowed to change the page. */
   readOnly?: boolean;
 }
@@ -91,19 +93,32 @@ export type Purpose = z.infer<typeof Purpose>;
 
 export const OneRun = z.object({ runId: z.string() });
 
+export const ModelChoice = z.object({
+  /** The id of a saved provider, or one for this run alone. The default is the default provider. */
+  provider: z.union([z.string(), ProviderSettings]).optional(),
+  /** For this run alone, and never stored. */
+  key: z.string().optional(),
+  vision: z.boolean().optional(),
+});
+export type ModelChoice = z.infer<typeof ModelChoice>;
+
+/** How a run ended. `answer` has the real values put back. */
+export interface RunEnd {
+  status: EndStatus;
+  answer: string;
+  maskedAnswer: string;
+  steps: number;
+}
+
 export const runCommands = {
   'run.start': RunOptions.extend({
     task: z.string().trim().min(1),
     url: z.string().optional(),
-    /** The id of a saved provider, or one for this run alone. The default is the default provider. */
-    provider: z.union([z.string(), ProviderSettings]).optional(),
-    /** For this run alone, and never stored. */
-    key: z.string().optional(),
+    ...ModelChoice.shape,
     /** A tab from `chrome.tabs`, which the person hands to the run. */
     tabId: z.string().optional(),
     /** Closes the tabs that the run opened when it ends. */
     closeTabs: z.boolean().optional(),
-    vision: z.boolean().optional(),
     purpose: Purpose.optional(),
   }),
   /** A note mid-run, or a follow-up to a run that has ended. */
@@ -112,7 +127,17 @@ export const runCommands = {
     /** Lets a chat change the page from here on. */
     allowChanges: z.boolean().optional(),
   }),
+  /** Goes on with a task that was stopped, failed or was cut off. What is not given stays as it was. */
+  'run.continue': RunOptions.extend({
+    ...OneRun.shape,
+    ...ModelChoice.shape,
+    closeTabs: z.boolean().optional(),
+    /** Asks the person first. Another process cannot leave it out. */
+    confirm: z.boolean().optional(),
+  }),
   /** An extraction's table, with the real values put back. */
+  'run.table': OneRun,
+  /** The same, as the text of a file. */
   'run.export': OneRun.extend({ format: z.enum(['csv', 'json', 'markdown']) }),
   /** What a model would get of a page. */
   'page.look': RunOptions.extend({ url: z.string() }),
@@ -135,6 +160,9 @@ export const runCommands = {
 
 export interface RunResults {
   'run.start': { runId: string };
+  /** `finished` is set, and nothing is done, if the task had got to its end. */
+  'run.continue': { runId: string; finished?: RunEnd };
+  'run.table': Table;
   'run.export': string;
   'page.look': { status: EndStatus; problem?: Safe; look?: Look };
   /** Spans are in UTF-16 units of the input. */

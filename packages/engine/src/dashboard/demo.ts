@@ -98,6 +98,7 @@ export async function startDemo(
       adaptTools: toolsForScripts,
       startUrl: site.origin,
       privacy: 'standard',
+      windowless: throwaway && true,
       chrome: async () => throwaway?.chrome ?? parts.chrome.get(),
     });
     return { runId: run.id, over: run.drive(() => tour(run, plan, view)).then(tidyUp) };

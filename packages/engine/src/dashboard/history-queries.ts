@@ -1,7 +1,11 @@
 import {
   ChaperoneError,
+  faultOf,
   isUnderWay,
+  messageOf,
   type LedgerHeading,
+  type Masker,
+  type PastRun,
   type RunSummary,
   type TimelineEntry,
 } from '@chaperone/core';
@@ -37,11 +41,18 @@ export async function forgetOldRuns({ history, runs, settings }: HistoryParts): 
   const oldest = Date.now() - retentionDays * DAY_MS;
   for (const run of (await history.list()).runs) {
     const inUse = isUnderWay(run) || runs.find(run.id)?.isActive;
-    if (Date.parse(run.startedAt) < oldest && !inUse) await history.remove(run.id);
+    if (Date.parse(run.startedAt) < oldest && !inUse) {
+      await history.remove(run.id);
+      runs.forget(run.id);
+    }
   }
 }
 
-export function historyHandlers({ history, runs }: HistoryParts): Handlers<HistoryCommand> {
+export function historyHandlers({
+  history,
+  runs,
+  settings,
+}: HistoryParts): Handlers<HistoryCommand> {
   // Searching happens at every keystroke, and a run's words change only when its summary does.
   const searchable = new Map<string, { version: string; words: string }>();
 
@@ -53,6 +64,24 @@ export function historyHandlers({ history, runs }: HistoryParts): Handlers<Histo
     const words = [run.title, ...entries.map(mainText)].join('\n').toLowerCase();
     searchable.set(run.id, { version, words });
     return words;
+  }
+
+  async function valuesOf(
+    runId: string,
+    problems: string[],
+  ): Promise<{ masker?: Masker; values: PastRun['values'] }> {
+    const inMemory = runs.find(runId)?.masker;
+    if (inMemory) return { masker: inMemory, values: 'shown' };
+    try {
+      const saved = await runs.saved(runId);
+      return saved
+        ? { masker: runs.scratchMasker(settings.current.privacy, saved), values: 'shown' }
+        : { values: 'gone' };
+    } catch (error) {
+      if (faultOf(error) === 'needs-person') return { values: 'locked' };
+      problems.push(messageOf(error));
+      return { values: 'gone' };
+    }
   }
 
   /** A summary is written when the status changes, so that of a run under way lags behind. */
@@ -81,15 +110,16 @@ export function historyHandlers({ history, runs }: HistoryParts): Handlers<Histo
       await run?.timeline.written;
       const summary = current(await history.summary(runId));
       const { entries, problems } = await history.entries(runId);
+      const { masker, values } = await valuesOf(runId, problems);
       return {
         summary,
         entries: entries.map((entry) => {
           // A thought stays as the model had it.
-          const restores = run && entry.type !== 'thought';
-          return { entry, shown: restores ? run.masker.restore(mainText(entry)) : mainText(entry) };
+          const restores = masker && entry.type !== 'thought';
+          return { entry, shown: restores ? masker.restore(mainText(entry)) : mainText(entry) };
         }),
         screenshots: await history.screenshots(runId),
-        inMemory: run !== undefined,
+        values,
         problems,
       };
     },
@@ -111,10 +141,12 @@ export function historyHandlers({ history, runs }: HistoryParts): Handlers<Histo
       return `${[`# ${title}`, `Started ${startedAt}.`, ...entries.map(asMarkdown)].join('\n\n')}\n`;
     },
     async 'history.remove'({ runId }) {
+      await runs.find(runId)?.timeline.written;
       if (isUnderWay(await history.summary(runId))) {
         throw new ChaperoneError('bad-input', 'That run is still under way. Stop it first.');
       }
       await history.remove(runId);
+      runs.forget(runId);
       searchable.delete(runId);
     },
   };

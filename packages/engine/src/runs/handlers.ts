@@ -1,43 +1,27 @@
-import { Task } from '@chaperone/agent';
-import { ChaperoneError, wasRead, type CommandResult, type runCommands } from '@chaperone/core';
+import {
+  ChaperoneError,
+  wasRead,
+  type CommandResult,
+  type runCommands,
+  type Table,
+} from '@chaperone/core';
 import { createMasker, safe } from '@chaperone/privacy';
-import { openModel } from '@chaperone/providers';
-import { exportTable, startUrlOf, statusAfter, type Run } from '@chaperone/runs';
-import { leavingTrail } from '@chaperone/workflows';
+import { exportTable, startUrlOf, statusAfter, restoreTable } from '@chaperone/runs';
 import { readAdminPolicy } from '../admin-policy.ts';
 import type { Area, EngineParts, Input } from '../area.ts';
-import { chooseProvider } from '../setup/providers.ts';
+import { Tasks } from './tasks.ts';
 
 export function runsArea(parts: EngineParts): Area<typeof runCommands> {
-  const { runs, queue, chrome, settings, perceiver, connectors } = parts;
-  const tasks = new WeakMap<Run, Task>();
+  const { runs, queue, chrome, settings, perceiver } = parts;
+  const tasks = new Tasks(parts);
 
-  function taskOf(runId: string): Task {
-    const task = tasks.get(runs.get(runId));
-    if (task) return task;
-    throw new ChaperoneError('bad-input', 'No model drives that run. Start a task instead.');
-  }
-
-  async function start(input: Input<'run.start'>): Promise<{ runId: string }> {
-    const { task: words, tabId, purpose = { kind: 'task' } } = input;
-    const url = input.url === undefined ? undefined : startUrlOf(input.url);
-    const choice = await chooseProvider(parts, input.provider, input.key);
-    const run = await runs.open({
-      ...input,
-      kind: 'task',
-      title: words,
-      startUrl: url ?? (tabId && startUrlOf(await chrome.addressOf(tabId))),
-      keepTabs: !input.closeTabs,
-      readOnly: purpose.kind === 'chat',
-      adaptTools: (tools, { trail }) => tools.map((tool) => leavingTrail(tool, trail)),
-    });
-    const model = await openModel({ ...choice, gate: run.gate });
-    await chrome.get();
-    const vision = input.vision ?? choice.provider.vision;
-    const task = new Task({ run, model, connectors, settings, purpose, vision });
-    tasks.set(run, task);
-    task.begin(words, url);
-    return { runId: run.id };
+  async function tableOf(
+    runId: string,
+  ): Promise<{ table: Table; restore: (text: string) => string }> {
+    const task = await tasks.find(runId);
+    const table = task.table();
+    if (!table) throw new ChaperoneError('bad-input', 'That run is not an extraction.');
+    return { table, restore: (text) => task.run.masker.restore(text) };
   }
 
   async function look(input: Input<'page.look'>): Promise<CommandResult<'page.look'>> {
@@ -74,17 +58,18 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
 
   return {
     handlers: {
-      'run.start': start,
+      'run.start': (input) => tasks.start(input),
       'page.look': look,
       'text.redact': redact,
-      'run.message': async ({ runId, text, allowChanges }) => {
-        await taskOf(runId).message(text, allowChanges ?? false);
-        queue.withdrawCardsOf(runId);
+      'run.message': (input) => tasks.message(input),
+      'run.continue': (input) => tasks.resume(input),
+      async 'run.table'({ runId }) {
+        const { table, restore } = await tableOf(runId);
+        return restoreTable(table, restore);
       },
-      'run.export': ({ runId, format }) => {
-        const table = taskOf(runId).table();
-        if (!table) throw new ChaperoneError('bad-input', 'That run is not an extraction.');
-        return exportTable(table, format, (text) => runs.get(runId).masker.restore(text));
+      async 'run.export'({ runId, format }) {
+        const { table, restore } = await tableOf(runId);
+        return exportTable(table, format, restore);
       },
       'run.pause': ({ runId }) => {
         const run = runs.get(runId);

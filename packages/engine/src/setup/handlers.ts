@@ -1,6 +1,7 @@
 import { findBrowsers } from '@chaperone/browser';
 import { faultOf, messageOf, type setupCommands } from '@chaperone/core';
 import { defaultModelsFolder, pullModels } from '@chaperone/perception';
+import { safe } from '@chaperone/privacy';
 import { isSwitchedOn } from '@chaperone/tools';
 import { readAdminPolicy } from '../admin-policy.ts';
 import type { Area, EngineParts } from '../area.ts';
@@ -11,6 +12,15 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
   const { settings, chrome, perceiver, ggufs, runs, emit } = parts;
   let downloads = new AbortController();
 
+  /** They would otherwise fail as if Chrome had crashed. An MCP session outlives its Chrome. */
+  async function stopRunsInChrome(): Promise<void> {
+    if (chrome.status.state !== 'attached') return;
+    const inChrome = runs
+      .all()
+      .filter(({ timeline: { summary } }) => summary.kind !== 'mcp' && !summary.windowless);
+    await Promise.all(inChrome.map((run) => run.stop(safe`Stopped, because you detached Chrome.`)));
+  }
+
   return {
     handlers: {
       ...providerHandlers(parts),
@@ -18,11 +28,12 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
       'chrome.find': () => findBrowsers(),
       'chrome.status': () => chrome.status,
       'chrome.attach': async (way) => {
+        await stopRunsInChrome();
         await chrome.attach(way);
         await settings.update(() => ({ attach: way }));
         return chrome.status;
       },
-      'chrome.detach': () => chrome.detach(),
+      'chrome.detach': () => stopRunsInChrome().then(() => chrome.detach()),
       'chrome.refreshProfiles': () => chrome.refreshProfiles(),
       'chrome.useProfile': ({ id }) => chrome.useProfile(id),
       'chrome.tabs': async () => (await chrome.get()).otherTabs(),

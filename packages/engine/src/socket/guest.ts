@@ -10,7 +10,7 @@ import {
 import { channelOn, type AppFunctions, type GuestFunctions } from './protocol.ts';
 
 // Nothing here approves, changes a setting, opens the vault or reaches a tab of the person's.
-const STARTING: string[] = ['run.start', 'workflow.run'] satisfies CommandName[];
+const STARTING: string[] = ['run.start', 'run.continue', 'workflow.run'] satisfies CommandName[];
 const ON_OWN_RUN: string[] = ['run.stop', 'run.export'] satisfies CommandName[];
 const HARMLESS: string[] = [
   'page.look',
@@ -66,7 +66,8 @@ export function serveGuest(socket: Socket, engine: EngineClient): void {
     if (!STARTING.includes(name)) return engine.send(name as CommandName, input as never);
     starting++;
     try {
-      const started = await engine.send(name as 'run.start', input as never);
+      const asked = name === 'run.continue' ? { ...Object(input), confirm: true } : input;
+      const started = await engine.send(name as 'run.start', asked as never);
       ownRuns.add(started.runId);
       if (socket.destroyed) stopOwnRuns();
       return started;

@@ -67,6 +67,38 @@ export class PlaceholderTable {
     return this.#byPlaceholder.get(placeholder);
   }
 
+  /** Each whole comes before its parts. `telling` is whether the same value, met again, gets this entry. */
+  entries(): { entry: Entry; telling: boolean }[] {
+    return [...this.#byPlaceholder.values()].map((entry) => ({
+      entry,
+      telling:
+        this.#byIdentity.get(`${entry.kind} ${identityOf(entry.value, entry.kind)}`) === entry,
+    }));
+  }
+
+  /** Takes over an entry of an earlier table. */
+  adopt(entry: Entry, telling: boolean): void {
+    const { placeholder, kind, value, reach } = entry;
+    const number = Number(/_(\d+)/.exec(placeholder)?.[1]);
+    this.#lastNumber.set(kind, Math.max(number, this.#lastNumber.get(kind) ?? 0));
+    this.#byPlaceholder.set(placeholder, entry);
+    if (telling) this.#byIdentity.set(`${kind} ${identityOf(value, kind)}`, entry);
+    if (telling && reach !== 'context' && reach !== 'echoes') this.#byExactValue.set(value, entry);
+    if (telling || reach === 'echoes') this.#index.add(entry);
+  }
+
+  /** The entry for one spelling of a known value, such as `[NAME_1.spelling_2]`. No text is matched to it. */
+  spelled(entry: Entry, value: string): Entry {
+    if (value === entry.value || entry.vaultOnly) return entry;
+    const stem = entry.placeholder.slice(0, -1) + (entry.whole ? '' : '.spelling');
+    for (let number = 2; ; number++) {
+      const placeholder = `${stem}_${number}]`;
+      const given = { placeholder, value, kind: entry.kind, whole: entry.whole ?? entry };
+      const spelling = this.get(placeholder) ?? this.#add(given, false);
+      if (spelling.value === value) return spelling;
+    }
+  }
+
   /** Keeps a placeholder that stood in the input from being given to some other value. */
   reserve(placeholder: string): void {
     this.#reserved.add(placeholder.replace(/\.\w+/, ''));

@@ -1,4 +1,5 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFile, rm, stat } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import path from 'node:path';
 import {
   ChaperoneError,
@@ -13,15 +14,22 @@ import {
   type TimelineEntry,
 } from '@chaperone/core';
 import { z } from 'zod';
-import { namesIn, readTextIfPresent } from '../files.ts';
+import { namesIn, readTextIfPresent, writeAtomically } from '../files.ts';
 import { LedgerLine, LedgerUnpacker } from './ledger-format.ts';
 import { linesIn } from './lines-file.ts';
 import { RunLog } from './run-log.ts';
 
 const FILES_AT_A_TIME = 32;
+const BOOT_SLACK_SECONDS = 5;
 const RUN_ID = /^\d{8}-\d{6}-[a-z]{6}$/;
 
 export type StoredEntry = TimelineEntry & { version: 1; time: string };
+
+interface StoredRun {
+  summary: RunSummary;
+  /** This process was the last to write it. */
+  isOwn: boolean;
+}
 
 const SummaryFile = z.object({
   version: z.literal(1),
@@ -43,6 +51,11 @@ function isAlive(pid: number): boolean {
     if (hasCode(error, 'ESRCH', 'EPERM')) return false;
     throw error;
   }
+}
+
+/** After a restart of the computer, another program may have the same process id. */
+async function isFromThisBoot(file: string): Promise<boolean> {
+  return (await stat(file)).mtimeMs > Date.now() - (uptime() + BOOT_SLACK_SECONDS) * 1000;
 }
 
 /** A line that cannot be read, such as the last of a run that was killed, goes to `onProblem`. */
@@ -79,6 +92,42 @@ export class History {
 
   logOf(id: string): RunLog {
     return new RunLog(this.#folderOf(id));
+  }
+
+  journalOf(id: string): string {
+    return path.join(this.#folderOf(id), 'journal.jsonl');
+  }
+
+  /**
+   * Keeps other processes from taking a run up while `start` does. It gets what `run.json` says, if that
+   * is there, and has to resolve only once that file says that the run is under way.
+   */
+  async takingUp<T>(id: string, start: (stored: StoredRun | undefined) => Promise<T>): Promise<T> {
+    const folder = this.#folderOf(id);
+    if (!(await namesIn(this.#folder)).includes(id)) {
+      throw new ChaperoneError(
+        'bad-input',
+        `There is no run ${id}. Give the name of a folder in ${this.#folder}.`,
+      );
+    }
+    const own = `claim-${process.pid}`;
+    await writeAtomically(path.join(folder, own), '');
+    try {
+      const others = (await namesIn(folder)).filter(
+        (name) => /^claim-\d+$/.test(name) && name !== own,
+      );
+      const stored = await this.#stored(id).catch(() => undefined);
+      const isClaimed = others.some((name) => isAlive(Number(name.slice('claim-'.length))));
+      if (isClaimed || (stored && !stored.isOwn && isUnderWay(stored.summary))) {
+        throw new ChaperoneError(
+          'bad-input',
+          'That run is still under way in another Chaperone. Stop it there first.',
+        );
+      }
+      return await start(stored);
+    } finally {
+      await rm(path.join(folder, own), { force: true });
+    }
   }
 
   /** Newest first. */
@@ -146,16 +195,28 @@ export class History {
   }
 
   #folderOf(id: string): string {
-    if (!RUN_ID.test(id)) throw new ChaperoneError('bad-input', 'That is not the id of a run.');
+    if (!RUN_ID.test(id))
+      throw new ChaperoneError(
+        'bad-input',
+        'That is not the id of a run. Give the name of its folder under runs.',
+      );
     return path.join(this.#folder, id);
   }
 
   async summary(id: string): Promise<RunSummary> {
+    return (await this.#stored(id)).summary;
+  }
+
+  async #stored(id: string): Promise<StoredRun> {
     const file = path.join(this.#folderOf(id), 'run.json');
     try {
       const { pid, run } = SummaryFile.parse(JSON.parse((await readTextIfPresent(file)) ?? ''));
-      const cutShort = isUnderWay(run) && !isAlive(pid);
-      return { ...run, ...(cutShort && { status: 'interrupted' }) } as unknown as RunSummary;
+      const cutShort = isUnderWay(run) && !(isAlive(pid) && (await isFromThisBoot(file)));
+      const summary = {
+        ...run,
+        ...(cutShort && { status: 'interrupted' }),
+      } as unknown as RunSummary;
+      return { summary, isOwn: pid === process.pid };
     } catch (error) {
       const problem = `${file} is missing, damaged or from a newer version, so its run is not shown.`;
       throw new ChaperoneError('failed', problem, { cause: error });

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { defineTool } from '../tool.ts';
 
 const MOST_NOTES = 50;
+const LONGEST_SUMMARY = 400;
 const Words = z.string().trim().min(1);
 
 export const note = defineTool({
@@ -27,8 +28,9 @@ export const askPerson = defineTool({
   input: z.object({ question: Words }),
   effect: 'reads',
   async run({ masker, session, signal, summarise }, { question }) {
-    summarise(safe`Ask you a question`);
-    const answer = await session.person.ask(await masker.mask(question), signal);
+    const words = await masker.mask(question);
+    summarise(safe`Ask you: ${shorten(words, LONGEST_SUMMARY)}`);
+    const answer = await session.person.ask(words, signal);
     // The model chose the question and the page, so the answer belongs to no site that it does not name.
     return safe`The person answered: ${await masker.maskTask(answer, undefined, signal)}`;
   },
@@ -42,8 +44,8 @@ export const handOver = defineTool({
   async run(call, { message }) {
     await call.anyTab();
     const tabs = await call.tabs();
-    call.summarise(safe`Hand the tab to you`);
     const words = await call.masker.mask(message);
+    call.summarise(safe`Hand the tab to you: ${shorten(words, LONGEST_SUMMARY)}`);
     await tabs.setPersonInControl(true);
     try {
       await call.session.person.handOver(words, call.signal);

@@ -4,7 +4,7 @@ import { safe } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
 import type { JobRequest } from './job.ts';
 import { digestOf } from './plan.ts';
-import { keptName, type Progress, type Results } from './results.ts';
+import { type Progress, type Results } from './results.ts';
 import { finishedDigestOf, type Kept } from './resumption.ts';
 
 type RowResult = WorkflowResult['rows'][number];
@@ -55,12 +55,14 @@ export class JobRecord {
   readonly #results: Results;
   readonly #run: Run;
   readonly #request: JobRequest;
+  #kept: Kept;
 
   constructor(parts: WorkflowParts, results: Results, run: Run, request: JobRequest) {
     this.#parts = parts;
     this.#results = results;
     this.#run = run;
     this.#request = request;
+    this.#kept = { given: request.plan.given, variables: [] };
     this.progress = progressAtStart(run, request);
   }
 
@@ -69,6 +71,22 @@ export class JobRecord {
     await this.#save();
     await this.#request.resumption?.retire();
     this.#parts.emit({ type: 'workflows.changed' });
+  }
+
+  /** Called once the masker has seen the inputs, and so knows which of them are passwords. */
+  keepInputs(): void {
+    const { journal, masker } = this.#run;
+    const isKept = ([, value]: [string, string | string[]]): boolean =>
+      ![value].flat().some((text) => masker.holdsPassword(text));
+    journal.keep('workflow', (): Kept[] => {
+      const { given, variables, address } = this.#kept;
+      const kept = {
+        given: Object.fromEntries(Object.entries(given).filter(isKept)),
+        variables: variables.filter(isKept),
+        address: address && !masker.holdsPassword(address) ? address : undefined,
+      };
+      return [kept];
+    });
   }
 
   beginRow(row: RowResult): Promise<void> {
@@ -89,7 +107,7 @@ export class JobRecord {
 
   /** With no pause, the last one is over. */
   async setPause(pause: { at: Progress['pause']; kept: Kept } | undefined): Promise<void> {
-    await this.#keepInVault(pause?.kept);
+    if (pause) await this.#journalPause(pause.kept);
     this.progress.pause = pause?.at;
     this.progress.result.status = pause ? 'paused' : 'running';
     await this.#save();
@@ -124,17 +142,19 @@ export class JobRecord {
     this.#tell();
   }
 
-  async #keepInVault(kept: Kept | undefined): Promise<void> {
-    if (!kept && !this.progress.keptInVault) return;
+  /** A pause may last for days, so it is worth making a vault for. */
+  async #journalPause(kept: Kept): Promise<void> {
+    const { journal, timeline } = this.#run;
+    this.#kept = kept;
     try {
-      await this.#parts.vault.keep(keptName(this.#run.id), kept && JSON.stringify(kept));
-      this.progress.keptInVault = kept !== undefined;
+      await journal.open({ create: true });
     } catch (error) {
       if (!(error instanceof ChaperoneError)) throw error;
-      if (kept && kept.variables.length > 0)
-        this.#run.timeline.notice(
+      if (kept.variables.length > 0)
+        timeline.notice(
           safe`The vault is not open, so a resume after a restart needs the inputs again.`,
         );
     }
+    await journal.write();
   }
 }

@@ -1,5 +1,11 @@
 import { faultOf, messageOf, vouchFor, type RunOptions, type Safe } from '@chaperone/core';
-import { statusAfter, type Run, type RunOutcome, type RunRequest } from '@chaperone/runs';
+import {
+  askToRepeat,
+  statusAfter,
+  type Run,
+  type RunOutcome,
+  type RunRequest,
+} from '@chaperone/runs';
 import { safe, type MaskedDocument } from '@chaperone/tools';
 import { toolsForScripts } from '../steps/targeted-tools.ts';
 import type { WorkflowParts } from '../parts.ts';
@@ -15,7 +21,6 @@ import { checkedSites, valuesFor, type Plan } from './plan.ts';
 import type { Progress, Results } from './results.ts';
 import type { Resumption } from './resumption.ts';
 import { reportOf } from './rows-report.ts';
-import { askToRepeat } from './run-stage.ts';
 
 export interface JobRequest {
   plan: Plan;
@@ -153,11 +158,12 @@ export class Job {
     const player = new Player(stage, plan.grammar.catalogue, variables);
     try {
       await values.learn(variables);
+      this.#record.keepInputs();
       for (const rule of [...this.#sites, ...(options.allowSites ?? [])])
         values.permitAt(`http://${rule.replace(/^\*\./, '')}`);
       if (hasSent && !pause)
         await askToRepeat(
-          run,
+          run.person,
           plan.rowsFile ? safe`row ${index + 1}` : safe`the workflow from its start`,
         );
       if (pause?.reopen) await stage.reopen(pause.reopen, pause.place);
@@ -173,7 +179,7 @@ export class Job {
 
   async #failureOf(error: unknown): Promise<RunOutcome & { endsJob: boolean }> {
     const { masker, signal } = this.run;
-    if (signal.aborted) return { status: 'stopped', answer: safe`Stopped.`, endsJob: true };
+    if (signal.aborted) return { ...(await this.run.outcomeOf(error)), endsJob: true };
     const status = statusAfter(faultOf(error));
     const answer = await masker.mask(messageOf(error));
     if (!(error instanceof StepFailure))

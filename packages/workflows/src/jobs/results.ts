@@ -46,7 +46,7 @@ const Progress = z.object({
   options: RunOptions,
   /** The inputs that were given, by name alone. */
   givenNames: z.array(z.string()),
-  /** The vault holds the values of its pause. */
+  /** The vault holds the values of its pause, as it did before runs had journals. */
   keptInVault: z.boolean(),
   /** The indexes of unfinished rows that may have bought or sent something. */
   sent: z.array(z.int()),

@@ -6,7 +6,7 @@ import type { Place } from '../running/player.ts';
 import { digestOf, readPlan, type Plan } from './plan.ts';
 import { keptName, type Progress, type Results } from './results.ts';
 
-/** What the vault keeps of a paused run. */
+/** What the journal keeps of a run: its inputs and, of its last pause, the variables and the page. */
 const Kept = z.object({
   given: z.record(z.string(), z.string()),
   variables: z.array(z.tuple([z.string(), z.union([z.string(), z.array(z.string())])])),
@@ -27,6 +27,21 @@ export interface Resumption {
 
 export function finishedDigestOf(plan: Plan, rows: WorkflowResult['rows']): string {
   return digestOf(rows.map(({ status }, index) => isFinished(status) && plan.rows[index]?.values));
+}
+
+async function keptOf(
+  { vault, runs }: WorkflowParts,
+  earlier: Progress,
+): Promise<Kept | undefined> {
+  const { runId } = earlier.result;
+  const inVault = earlier.keptInVault ? await vault.kept(keptName(runId)) : undefined;
+  if (inVault !== undefined) return Kept.parse(JSON.parse(inVault));
+  const saved = await runs.saved(runId).catch((error: unknown) => {
+    // Inputs can be given again, but not what a paused run had read.
+    if (earlier.pause) throw error;
+    return undefined;
+  });
+  return saved?.list<Kept>('workflow')[0];
 }
 
 async function pauseOf(
@@ -58,15 +73,14 @@ export async function prepareResumption(
       'That run has finished, is under way or was resumed already. Run the workflow afresh.',
     );
   }
-  const keptText = earlier.keptInVault ? await parts.vault.kept(keptName(runId)) : undefined;
-  const kept = keptText === undefined ? undefined : Kept.parse(JSON.parse(keptText));
+  const kept = await keptOf(parts, earlier);
   const given = { ...(inputs.inMemory ?? kept?.given), ...inputs.now };
   // Falling back on a default would do another job than the one that was begun.
   const lost = earlier.givenNames.filter((name) => !Object.hasOwn(given, name));
   if (lost.length > 0) {
     throw new ChaperoneError(
       'bad-input',
-      `Inputs are not stored, so give these again: ${lost.join(', ')}.`,
+      `Inputs are stored only with a vault, and passwords never. Give these again: ${lost.join(', ')}.`,
     );
   }
   const plan = await readPlan(grammar, { file, rowsFile, inputs: given });
@@ -83,7 +97,7 @@ export async function prepareResumption(
     const retired = { ...result, resumable: false };
     await results.save({ ...earlier, pause: undefined, keptInVault: false, result: retired });
     parts.emit({ type: 'workflow.progress', result: retired });
-    if (kept) await parts.vault.keep(keptName(runId), undefined);
+    if (earlier.keptInVault) await parts.vault.keep(keptName(runId), undefined);
   }
   return {
     plan,

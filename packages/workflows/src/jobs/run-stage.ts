@@ -1,25 +1,10 @@
-import { ChaperoneError, delay, type Safe } from '@chaperone/core';
-import type { Run } from '@chaperone/runs';
+import { delay, type Safe } from '@chaperone/core';
+import { askToRepeat, type Run } from '@chaperone/runs';
 import { safe, type Consequence, type ToolResult } from '@chaperone/tools';
 import type { Place, Stage } from '../running/player.ts';
 import type { ToolStep } from '../workflow.ts';
 
 const RETRY_DELAY_MS = 1000;
-
-/** Rejects unless the person agrees to do again what may have happened already. No yes given ahead covers this. */
-export async function askToRepeat(run: Run, what: Safe): Promise<void> {
-  const reason = safe`It may already have bought or sent something. Check on the site first.`;
-  const answer = await run.person.approve({
-    kind: 'action',
-    title: safe`Repeat ${what}`,
-    reasons: [reason],
-    site: '',
-    classes: ['replay'],
-    values: [],
-  });
-  if (answer.decision === 'approve') return;
-  throw new ChaperoneError('needs-person', `Not repeated without a yes: ${what}. ${reason}`);
-}
 
 /** Plays a workflow's steps on a run. */
 export class RunStage implements Stage {
@@ -63,7 +48,7 @@ export class RunStage implements Stage {
   }
 
   async beforeRetry({ line }: ToolStep, consequence: Consequence): Promise<void> {
-    if (consequence !== 'none') return askToRepeat(this.run, safe`the step on line ${line}`);
+    if (consequence !== 'none') return askToRepeat(this.run.person, safe`the step on line ${line}`);
     this.run.timeline.notice(safe`Trying line ${line} again.`);
     await delay(RETRY_DELAY_MS, this.run.signal);
   }

@@ -1,6 +1,7 @@
 import type { ApprovalAnswer, PendingApproval } from '@chaperone/core';
 import { Hand, MessageSquarePlus, ShieldAlert } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useApp } from '../state/app-state.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Notice } from '../components/feedback.tsx';
 import { TextInput } from '../components/fields.tsx';
@@ -44,6 +45,7 @@ export function ApprovalCard({
   const { id, kind, values, request, scopes = [] } = approval;
   const { title, reasons } = approval.shown ?? approval;
   const armed = useArmed(place);
+  const hasWindow = useApp(({ runs }) => !runs.find(({ id }) => id === approval.runId)?.windowless);
   const answering = useAction();
   const [note, setNote] = useState<string>();
   const [secretsOnly, setSecretsOnly] = useState(false);
@@ -131,7 +133,7 @@ export function ApprovalCard({
             onClick={() => setNote('')}
           />
         )}
-        {kind === 'action' && (
+        {kind === 'action' && hasWindow && (
           <IconButton
             icon={Hand}
             label="Take over and do it yourself"

@@ -1,10 +1,12 @@
 import { RefreshCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { showScreen, useApp } from '../state/app-state.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, IconButton } from './button.tsx';
 import { Loaded, Notice } from './feedback.tsx';
 import { Select } from './fields.tsx';
+
+const LIST_EVERY_MS = 2000;
 
 interface TabPickerProps {
   /** Empty while none is picked. */
@@ -16,6 +18,13 @@ interface TabPickerProps {
 
 function OpenTabs({ tabId, noneLabel, onPick }: TabPickerProps): ReactNode {
   const tabs = useQuery('chrome.tabs', {});
+  const { reload } = tabs;
+  const isClosed = tabId !== '' && tabs.value?.some(({ id }) => id === tabId) === false;
+  useEffect(() => {
+    // The person opens and closes tabs in Chrome while this is on screen.
+    const timer = setInterval(reload, LIST_EVERY_MS);
+    return () => clearInterval(timer);
+  }, [reload]);
   return (
     <Loaded query={tabs}>
       {(open) => (
@@ -25,6 +34,8 @@ function OpenTabs({ tabId, noneLabel, onPick }: TabPickerProps): ReactNode {
             value={tabId}
             options={{
               '': noneLabel,
+              // It stays picked, so that the run does not start somewhere else unnoticed.
+              ...(isClosed && { [tabId]: 'The tab that you picked has been closed' }),
               ...Object.fromEntries(
                 open.map(({ id, title, url }) => [id, `${title} · ${URL.parse(url)?.host ?? ''}`]),
               ),

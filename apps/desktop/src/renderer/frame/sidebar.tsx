@@ -19,6 +19,8 @@ const CHROME_STATES: Record<ChromeStatus['state'], { label: string; tone: Tone }
   attached: { label: 'Attached', tone: 'info' },
 };
 
+const TOUR_BROWSER = { label: 'Tour’s own', tone: 'neutral' } as const;
+
 /** A second press on a screen leads from what it has open back to its top. */
 const TOPS: Partial<Record<ScreenName, () => void>> = {
   tasks: goToNewTask,
@@ -71,7 +73,12 @@ function RecentRuns(): ReactNode {
 
 export function Sidebar(): ReactNode {
   const waiting = useApp((app) => app.approvals.length + app.questions.length);
-  const chrome = CHROME_STATES[useApp((app) => app.chrome.state)];
+  const chrome = useApp((app) => {
+    const isTouring = app.runs.some((run) => run.windowless && isUnderWay(run));
+    return isTouring && app.chrome.state === 'detached'
+      ? TOUR_BROWSER
+      : CHROME_STATES[app.chrome.state];
+  });
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="brand">

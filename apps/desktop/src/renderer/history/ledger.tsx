@@ -8,6 +8,7 @@ import { sizeOf } from '../components/wording.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Stepper } from './stepper.tsx';
 import { unfoldRequest } from './unfold-request.ts';
+import { useReloadWithRun } from './use-reload-with-run.ts';
 
 const FORMS = { readable: 'Readable', exact: 'Exact bytes' };
 const RECIPIENTS = { model: 'model', 'mcp-client': 'MCP client', connector: 'connector' };
@@ -76,8 +77,10 @@ function Requests({ runId, headings }: { runId: string; headings: LedgerHeading[
 
 /** Exactly what left this computer in one run, request by request. */
 export function Ledger({ runId }: { runId: string }): ReactNode {
+  const ledger = useQuery('history.ledger', { runId });
+  useReloadWithRun(runId, ledger.reload);
   return (
-    <Loaded query={useQuery('history.ledger', { runId })}>
+    <Loaded query={ledger}>
       {(headings) =>
         headings.length > 0 ? (
           <Requests runId={runId} headings={headings} />

@@ -10,14 +10,16 @@ import { whenOf } from '../components/wording.ts';
 import { noteRun, showPastRun, showRun, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { forgetRun } from '../state/forget-runs.ts';
-import { useTimelines } from '../state/timelines.ts';
+import { setEntries, useTimelines } from '../state/timelines.ts';
 import { attempt, toast } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { setDraft } from '../tasks/composer.tsx';
+import { canContinue } from '../tasks/continue-button.tsx';
 import { RunHeading } from '../tasks/run-heading.tsx';
 import { Timeline } from '../tasks/timeline.tsx';
 import { Ledger } from './ledger.tsx';
 import { StepPictures } from './step-pictures.tsx';
+import { useReloadWithRun } from './use-reload-with-run.ts';
 import { WhatChanged } from './what-changed.tsx';
 
 const PANES = {
@@ -30,10 +32,14 @@ const back = (
   <IconButton icon={ArrowLeft} label="Back to the history" onClick={() => showPastRun(undefined)} />
 );
 
-function carryOn({ summary, entries, inMemory }: PastRun): void {
-  if (inMemory) {
+async function carryOn({ summary, entries, values }: PastRun): Promise<void> {
+  if (values === 'locked') return toast('Unlock the vault to go on with this task.');
+  if (values === 'shown') {
+    setEntries(summary.id, entries);
     noteRun(summary);
-    return showRun(summary.id);
+    showRun(summary.id);
+    if (canContinue(summary)) await send('run.continue', { runId: summary.id });
+    return;
   }
   const said = entries.filter(({ entry }) => entry.type === 'person').map(({ shown }) => shown);
   const last = entries.findLast(({ entry }) => entry.type === 'step');
@@ -42,7 +48,9 @@ function carryOn({ summary, entries, inMemory }: PastRun): void {
     [...said, ...(last ? [`An earlier try got as far as: ${last.shown}`] : [])].join('\n'),
   );
   showRun();
-  toast('That run’s real values were never stored. Write them in place of any placeholders.');
+  toast(
+    'That run’s real values were not stored, because there was no open vault. Write them in place of any placeholders.',
+  );
 }
 
 async function exportRun(runId: string): Promise<void> {
@@ -72,7 +80,10 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
         <Timeline run={summary} entries={entries} />
         <footer className="stack">
           <Notice tone="warning">{problems[0]}</Notice>
-          <p className="quiet small">{whenOf(summary.startedAt)}</p>
+          <p className="quiet small">
+            {whenOf(summary.startedAt)}
+            {past.values === 'locked' && ' · Unlock the vault to see the real values.'}
+          </p>
         </footer>
       </section>
       <section className="watching" aria-label="Record">
@@ -90,7 +101,9 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
             disabled={isUnderWay(summary)}
             onClick={() => setDeleting(true)}
           />
-          {summary.kind === 'task' && <Button onClick={() => carryOn(past)}>Continue</Button>}
+          {summary.kind === 'task' && (
+            <Button onClick={() => attempt(carryOn(past))}>Continue</Button>
+          )}
         </header>
         <div className="watching-body">
           {pane === 'ledger' && <Ledger runId={runId} />}
@@ -102,7 +115,7 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
       </section>
       {deleting && (
         <ConfirmDelete name="this run" onDelete={remove} onClose={() => setDeleting(false)}>
-          Its steps, screenshots and ledger go with it. This cannot be undone.
+          Its steps, screenshots, ledger and stored values go with it. This cannot be undone.
         </ConfirmDelete>
       )}
     </div>
@@ -110,7 +123,8 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
 }
 
 export function PastRunScreen({ runId }: { runId: string }): ReactNode {
-  const past = useQuery('history.read', { runId });
+  const past = useQuery('history.read', { runId }, 'vault.changed');
+  useReloadWithRun(runId, past.reload);
   if (past.value) return <PastRunView past={past.value} />;
   return (
     <Screen title="History" leading={back}>

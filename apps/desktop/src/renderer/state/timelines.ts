@@ -24,6 +24,10 @@ export async function recallTimeline({ id: runId, steps }: RunSummary): Promise<
   useTimelines.setState(({ entries }) => ({ entries: { [runId]: past.entries, ...entries } }));
 }
 
+export function setEntries(runId: string, list: ShownEntry[]): void {
+  useTimelines.setState(({ entries }) => ({ entries: { ...entries, [runId]: list } }));
+}
+
 export function setThinking(runId: string, text: string): void {
   useTimelines.setState(({ thinking }) => ({ thinking: { ...thinking, [runId]: text } }));
 }

@@ -18,10 +18,9 @@ const cellText = (value: unknown): string =>
   typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
 
 export function ExtractedTable({ runId, table }: { runId: string; table: Table }): ReactNode {
-  const { columns } = table;
-  // The real values are there for as long as the run is in memory.
-  const restored = useQuery('run.export', { runId, format: 'json' }).value;
-  const rows = restored ? (JSON.parse(restored) as Table['rows']) : table.rows;
+  // The real values are there while the run is in memory, or the vault is open.
+  const restored = useQuery('run.table', { runId }, 'vault.changed').value;
+  const { columns, rows } = restored ?? table;
   async function save({ format, extension }: (typeof FORMATS)[number]): Promise<void> {
     const text = await send('run.export', { runId, format });
     if (await send('shell.saveText', { name: `table.${extension}`, text })) toast('Saved.');

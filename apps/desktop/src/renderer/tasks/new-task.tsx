@@ -1,5 +1,6 @@
 import type { Purpose } from '@chaperone/core';
 import { useState, type ReactNode } from 'react';
+import { create } from 'zustand';
 import { Button } from '../components/button.tsx';
 import { Segmented } from '../components/choices.tsx';
 import { Select, TextField } from '../components/fields.tsx';
@@ -26,26 +27,35 @@ const EXAMPLES: Record<PurposeKind, string> = {
   extract: 'List my orders on shop.example from this year',
 };
 
+// Outside the component, like the draft's text, so that leaving the screen changes nothing about the run.
+const useChoices = create<{
+  kind: PurposeKind;
+  provider?: string;
+  tabId: string;
+  columnList: string;
+}>(() => ({ kind: 'task', tabId: '', columnList: '' }));
+const choose = useChoices.setState;
+
 export function NewTask(): ReactNode {
   const { providers, defaultProvider } = useApp((app) => app.settings);
-  const [kind, setKind] = useState<PurposeKind>('task');
-  const [picked, setProvider] = useState<string>();
-  const provider = picked ?? defaultProvider ?? providers[0]?.id;
-  const [tabId, setTabId] = useState('');
+  const { kind, provider: picked, tabId, columnList } = useChoices();
+  const provider =
+    providers.find(({ id }) => id === picked)?.id ?? defaultProvider ?? providers[0]?.id;
   const attached = useApp((app) => app.chrome.state === 'attached');
   const demoOnly = useApp((app) => app.info?.demoOnly);
   const [choosingSkill, setChoosingSkill] = useState(false);
-  const [columnList, setColumnList] = useState('');
 
   async function start(task: string): Promise<void> {
     if (!provider && !demoOnly)
       throw new Error('Choose a model first, in step 3 below. What you typed stays here.');
-    if (kind === 'chat' && !tabId) throw new Error('Pick the tab to chat about first.');
+    if (kind === 'chat' && !(attached && tabId))
+      throw new Error('Pick the tab to chat about first.');
     const columns = columnList.split(',').filter((column) => column.trim());
     const purpose = kind === 'extract' && columns.length > 0 ? { kind, columns } : { kind };
-    showRun(
-      (await send('run.start', { task, provider, purpose, tabId: tabId || undefined })).runId,
-    );
+    const handed = (attached && tabId) || undefined;
+    const { runId } = await send('run.start', { task, provider, purpose, tabId: handed });
+    choose(useChoices.getInitialState(), true);
+    showRun(runId);
   }
 
   return (
@@ -68,7 +78,12 @@ export function NewTask(): ReactNode {
             onSend={start}
             onSlash={() => setChoosingSkill(true)}
           >
-            <Segmented label="Kind of run" value={kind} options={PURPOSES} onChange={setKind} />
+            <Segmented
+              label="Kind of run"
+              value={kind}
+              options={PURPOSES}
+              onChange={(chosen) => choose({ kind: chosen })}
+            />
             <Button look="ghost" onClick={() => setChoosingSkill(true)}>
               Skills <kbd>/</kbd>
             </Button>
@@ -80,7 +95,7 @@ export function NewTask(): ReactNode {
                 options={Object.fromEntries(
                   providers.map(({ id, name, model }) => [id, `${name} · ${model}`]),
                 )}
-                onChange={setProvider}
+                onChange={(id) => choose({ provider: id })}
               />
             )}
           </Composer>
@@ -90,7 +105,7 @@ export function NewTask(): ReactNode {
               noneLabel={
                 kind === 'chat' ? 'Pick the tab to chat about…' : 'In a new background tab'
               }
-              onPick={setTabId}
+              onPick={(id) => choose({ tabId: id })}
             />
           )}
           {kind === 'extract' && (
@@ -99,7 +114,7 @@ export function NewTask(): ReactNode {
               hint="Separated by commas. Leave it empty and the model chooses."
               placeholder="Order, Date, Total"
               value={columnList}
-              onChange={setColumnList}
+              onChange={(text) => choose({ columnList: text })}
             />
           )}
         </div>

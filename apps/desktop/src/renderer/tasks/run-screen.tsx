@@ -9,6 +9,7 @@ import { attempt } from '../state/toasts.ts';
 import { WorkflowRunPanel } from '../workflows/run-panel.tsx';
 import { SaveRun } from '../workflows/save-run.tsx';
 import { Composer } from './composer.tsx';
+import { canContinue, ContinueButton } from './continue-button.tsx';
 import { NextStep } from './next-step.tsx';
 import { RunHeading } from './run-heading.tsx';
 import { Timeline } from './timeline.tsx';
@@ -30,6 +31,7 @@ export function RunScreen({ run }: { run: RunSummary }): ReactNode {
         <Timeline run={run} entries={entries} thinking={thinking} />
         <footer className="stack">
           <WaitingCards runId={run.id} />
+          {canContinue(run) && <ContinueButton runId={run.id} />}
           <WorkflowRunPanel run={run} />
           {run.kind === 'demo' && !isUnderWay(run) && !demoOnly && <NextStep />}
           <div className="inline wrap small run-links">

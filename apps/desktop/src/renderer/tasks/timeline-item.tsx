@@ -1,13 +1,16 @@
 import type { ShownEntry, Step } from '@chaperone/core';
-import { Ban, Check, Info, MessageSquare, Minus, X } from 'lucide-react';
+import { Ban, Check, CircleHelp, Info, MessageSquare, Minus, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Spinner } from '../components/button.tsx';
 import { statusOf, StatusIcon } from '../components/run-status.tsx';
 import { CopyButton, Markdown, MaskedText } from '../components/text.tsx';
 import { ExtractedTable } from './extracted-table.tsx';
+import { hintOf, titleOf } from './step-wording.ts';
 
 function StepMark({ outcome, live }: Pick<Step, 'outcome'> & { live: boolean }): ReactNode {
   if (!outcome) return live ? <Spinner /> : <Minus role="img" aria-label="Not finished" />;
+  if (outcome.uncertain)
+    return <CircleHelp role="img" aria-label="May have gone through" data-tone="warning" />;
   if (!outcome.fault) return <Check role="img" aria-label="Done" data-tone="info" />;
   return outcome.fault === 'failed' ||
     outcome.fault === 'timeout' ||
@@ -20,16 +23,17 @@ function StepMark({ outcome, live }: Pick<Step, 'outcome'> & { live: boolean }):
 
 /** Steps keep their placeholders: they are the model's side of the story. */
 function StepItem({ step, live }: { step: Step; live: boolean }): ReactNode {
-  const { summary, tool, input, outcome } = step;
+  const { tool, input, outcome } = step;
+  const hint = hintOf(step);
   return (
     <details className="step">
       <summary>
         <StepMark outcome={outcome} live={live} />
         <span className="grow">
-          <MaskedText>{summary.replace(/^Open https?:\/\//, 'Open ')}</MaskedText>
-          {outcome?.fault && outcome.fault !== 'stopped' && (
+          <MaskedText>{titleOf(step)}</MaskedText>
+          {hint && (
             <span className="row-hint">
-              <MaskedText>{outcome.text}</MaskedText>
+              <MaskedText>{hint}</MaskedText>
             </span>
           )}
         </span>
@@ -61,6 +65,7 @@ interface TimelineItemProps {
   item: ShownEntry;
   runId: string;
   live: boolean;
+  isLastEnd: boolean;
   readOnly: boolean | undefined;
 }
 
@@ -68,6 +73,7 @@ export const TimelineItem = memo(function TimelineItem({
   item,
   runId,
   live,
+  isLastEnd,
   readOnly,
 }: TimelineItemProps): ReactNode {
   const { entry, shown } = item;
@@ -109,7 +115,7 @@ export const TimelineItem = memo(function TimelineItem({
             <CopyButton text={shown} label="Copy the answer" />
           </h2>
           {shown !== `${look.label}.` && <Markdown>{shown}</Markdown>}
-          {entry.table && <ExtractedTable runId={runId} table={entry.table} />}
+          {entry.table && isLastEnd && <ExtractedTable runId={runId} table={entry.table} />}
         </article>
       );
     }

@@ -17,6 +17,8 @@ interface TimelineProps {
 export function Timeline({ run, entries, thinking }: TimelineProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const first = showsAll ? 0 : Math.max(entries.length - ENTRIES_AT_FIRST, 0);
+  // A follow-up can change an extraction's table, so only the last answer shows it.
+  const lastEnd = entries.findLast(({ entry }) => entry.type === 'end');
   const scroller = useRef<HTMLDivElement>(null);
   // It follows the run until the person scrolls back to read something.
   const following = useRef(true);
@@ -54,6 +56,7 @@ export function Timeline({ run, entries, thinking }: TimelineProps): ReactNode {
           item={item}
           runId={run.id}
           live={isUnderWay(run)}
+          isLastEnd={item === lastEnd}
           readOnly={run.readOnly}
         />
       ))}

@@ -23,7 +23,9 @@ function Controls({ run, recording }: { run: RunSummary; recording: boolean }): 
       {run.status === 'running' && (
         <IconButton icon={Pause} label="Pause" onClick={order('run.pause')} />
       )}
-      <IconButton icon={Hand} label="Take over in Chrome" onClick={order('run.takeOver')} />
+      {!run.windowless && (
+        <IconButton icon={Hand} label="Take over in Chrome" onClick={order('run.takeOver')} />
+      )}
       <Button icon={Square} onClick={order('run.stop')}>
         {recording ? 'Discard' : 'Stop'}
       </Button>
@@ -54,7 +56,7 @@ function PausedNotice({ run }: { run: RunSummary }): ReactNode {
   );
 }
 
-/** The half of a run's screen that shows its tab, under the buttons that rein it in. */
+/** The half of a run's screen that shows its tab, under the buttons that pause and stop it. */
 export function Watching({ run }: { run: RunSummary }): ReactNode {
   const { side } = useSide();
   const recording =

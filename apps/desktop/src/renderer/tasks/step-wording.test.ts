@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { hintOf, titleOf } from './step-wording.ts';
+
+test.each([
+  ['click', 'click', 'Click something'],
+  ['read_page', 'read_page', 'Read page'],
+  ['navigate', 'Open https://shop.example/', 'Open shop.example/'],
+])('a step of %s, summed up as %j, has a plain title', (tool, summary, title) => {
+  expect(titleOf({ tool, summary } as any)).toBe(title);
+});
+
+test.each([
+  [
+    { fault: 'failed', text: 'e12 is covered by dialog "Cookies" (e40). Close it first.' },
+    'The element is covered by dialog "Cookies".',
+  ],
+  [
+    { fault: 'needs-person', text: 'The person denied it. Do not try it another way.' },
+    'Not done, because it needed you.',
+  ],
+  [{ fault: 'stopped', text: 'Stopped.' }, undefined],
+  [
+    { fault: 'stopped', text: 'Stopped.', uncertain: true },
+    expect.stringContaining('may have gone through'),
+  ],
+])('the outcome %j is put for the person', (outcome, hint) => {
+  expect(hintOf({ outcome } as any)).toEqual(hint);
+});

@@ -1,0 +1,41 @@
+// A step's text is written for the model. The timeline says it for the person, and keeps the rest a click away.
+import type { Step } from '@chaperone/core';
+
+/** For a step that failed before it could say what it was about. */
+const UNSTARTED: Record<string, string> = {
+  unknown: 'Use a tool that does not exist',
+  navigate: 'Open a page',
+  snapshot: 'Look at the page',
+  screenshot: 'Take a screenshot',
+  click: 'Click something',
+  type: 'Type in a field',
+  edit: 'Edit some text',
+  select: 'Choose an option',
+  press: 'Press a key',
+  find: 'Search the page',
+  dialog: 'Answer a dialog',
+  vault_entries: 'List the vault’s entries',
+  fill_login: 'Sign in from the vault',
+  autofill: 'Fill a form from the vault',
+  ask_person: 'Ask you',
+  show_person: 'Show you a message',
+};
+
+export function titleOf({ summary, tool }: Step): string {
+  if (summary !== tool) return summary.replace(/^Open https?:\/\//, 'Open ');
+  const words = tool.replaceAll('_', ' ');
+  return UNSTARTED[tool] ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function hintOf({ outcome }: Step): string | undefined {
+  if (outcome?.uncertain)
+    return 'It may have gone through. Check on the site before you repeat it.';
+  if (!outcome?.fault || outcome.fault === 'stopped') return undefined;
+  if (outcome.fault === 'needs-person') return 'Not done, because it needed you.';
+  // A result gives its cause first, and then tells the model what to do about it.
+  const [cause = ''] = outcome.text.split(/(?<=[.?!])\s+(?=\p{Lu})|\n/u, 1);
+  return cause
+    .replace(/^e\d+\b/, 'The element')
+    .replace(/ \(e\d+\)/g, '')
+    .replace(/\be\d+\b/g, 'the element');
+}

@@ -1,0 +1,53 @@
+import { PlaceholderTable, type Entry } from './placeholder-table.ts';
+
+/** An entry as JSON, with placeholders in place of the entries that it points to. */
+export interface SavedEntry extends Omit<Entry, 'hosts' | 'whole' | 'parts' | 'madeOf'> {
+  hosts: string[];
+  whole: string | undefined;
+  parts: string[];
+  madeOf: string[] | undefined;
+  telling: boolean;
+}
+
+const FORGOTTEN = {
+  value: '',
+  reach: 'context',
+  telling: false,
+  vaultOnly: true,
+  withheld: true,
+} as const;
+
+export function holdsPassword(table: PlaceholderTable, text: string): boolean {
+  return table.find(text, ({ vaultOnly, reach }) => vaultOnly && reach === 'everywhere').length > 0;
+}
+
+/** Of a password or code, and of whatever has one in it, only the placeholder is saved. */
+export function saveTable(table: PlaceholderTable): SavedEntry[] {
+  const entries = table.entries();
+  const anyPassword = entries.some(({ entry }) => entry.vaultOnly && entry.value !== '');
+  const isPassword = ({ vaultOnly, value, whole }: Entry): boolean =>
+    vaultOnly || whole?.vaultOnly === true || (anyPassword && holdsPassword(table, value));
+  const placeholderOf = ({ placeholder }: Entry): string => placeholder;
+  return entries.map(({ entry, telling }) => ({
+    ...entry,
+    telling,
+    hosts: [...entry.hosts],
+    whole: entry.whole?.placeholder,
+    parts: entry.parts.map(placeholderOf),
+    madeOf: entry.madeOf?.map(placeholderOf),
+    ...(isPassword(entry) && FORGOTTEN),
+  }));
+}
+
+export function loadTable(saved: SavedEntry[]): PlaceholderTable {
+  const table = new PlaceholderTable();
+  const entriesOf = (placeholders: string[]): Entry[] =>
+    placeholders.flatMap((placeholder) => table.get(placeholder) ?? []);
+  for (const { telling, hosts, whole, madeOf, ...rest } of saved) {
+    const links = { whole: table.get(whole ?? ''), madeOf: madeOf && entriesOf(madeOf), parts: [] };
+    table.adopt({ ...rest, ...links, hosts: new Set(hosts) }, telling);
+  }
+  for (const { placeholder, parts } of saved)
+    table.get(placeholder)?.parts.push(...entriesOf(parts));
+  return table;
+}

@@ -1,0 +1,92 @@
+import { appendFile, cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { openVault } from '@chaperone/vault';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Journal, readJournal } from './journal.ts';
+import { requestDigest } from './request-digest.ts';
+
+let home: string;
+let vault: ReturnType<typeof openVault>;
+
+beforeAll(async () => {
+  home = await mkdtemp(path.join(tmpdir(), 'chaperone-journal-'));
+  await cp(new URL('../samples/journal-v1', import.meta.url), home, { recursive: true });
+  vault = openVault({ home });
+  await vault.unlock('sample passphrase');
+});
+afterAll(() => rm(home, { recursive: true }));
+
+const fileOf = (id: string) => path.join(home, `${id}.jsonl`);
+const read = (id: string, keys = vault) => readJournal(fileOf(id), id, keys);
+
+async function write(id: string, ...states: string[][]) {
+  const journal = new Journal(fileOf(id), id, vault, await read(id));
+  await journal.open();
+  for (const state of states) {
+    journal.keep('words', () => state);
+    await journal.write();
+  }
+}
+
+test('gives back its last state, holds nothing in clear, and writes only what changed', async () => {
+  const long = 'Oyelaran '.repeat(2000);
+  await write('one', [long, 'b', 'c'], [long, 'b', 'c'], [long, 'd']);
+  expect((await read('one'))!.list('words')).toEqual([long, 'd']);
+  const text = await readFile(fileOf('one'), 'utf8');
+  expect(text).not.toContain('Oyelaran');
+  expect(
+    text
+      .trim()
+      .split('\n')
+      .map((line) => line.length > long.length),
+  ).toEqual([true, false]);
+});
+
+test('goes on after a line that a kill cut short', async () => {
+  await write('cut', ['a']);
+  await appendFile(fileOf('cut'), '{"version":1,"prot');
+  await write('cut', ['a', 'b']);
+  expect((await read('cut'))!.list('words')).toEqual(['a', 'b']);
+});
+
+test('one that lacks a line, or belongs to another run, is refused', async () => {
+  await write('gap', ['a'], ['b'], ['c']);
+  await cp(fileOf('gap'), fileOf('other'));
+  await expect(read('other')).rejects.toThrow('another vault');
+  const lines = (await readFile(fileOf('gap'), 'utf8')).split('\n');
+  await writeFile(fileOf('gap'), lines.toSpliced(1, 1).join('\n'));
+  await expect(read('gap')).rejects.toThrow('is damaged');
+});
+
+test('with no vault nothing is written', async () => {
+  const journal = new Journal(
+    fileOf('none'),
+    'none',
+    openVault({ home: path.join(home, 'empty') }),
+  );
+  journal.keep('words', () => ['a']);
+  await journal.open();
+  await journal.write();
+  expect(await read('none')).toBeUndefined();
+});
+
+test('the sample of version 1 opens', async () => {
+  expect((await read('sample'))!.list('words')).toEqual(['first', 'third']);
+});
+
+test.each([
+  ['day=mon&csrf_token=a1', 'day=mon&csrf_token=b2', true],
+  [
+    '{"day":"mon","nonce":"x","at":1767605400000}',
+    '{"day":"mon","nonce":"y","at":1767605409999}',
+    true,
+  ],
+  ['day=mon&t=3f9a1c0e5b7d4a2f8c6e1b3d', 'day=mon&t=77d4a2f8c6e1b3d3f9a1c0e5', true],
+  ['day=mon&csrf_token=a1', 'day=tue&csrf_token=a1', false],
+  ['amount=10.50', 'amount=10.55', false],
+])('%s and %s are the same request: %s', (one, other, same) => {
+  const digest = (body: string) =>
+    requestDigest({ method: 'POST', url: 'https://a.example/', body });
+  expect(digest(one) === digest(other)).toBe(same);
+});

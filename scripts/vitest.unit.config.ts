@@ -1,0 +1,12 @@
+import { defaultExclude, defineConfig } from 'vitest/config';
+import all from '../vitest.config.ts';
+
+// The tests beside the code that need no browser, build or model. `npm test` runs them too.
+export default defineConfig({
+  plugins: all.plugins,
+  test: {
+    include: ['{apps,packages,scripts,bench}/**/*.test.{ts,tsx}'],
+    exclude: [...defaultExclude, 'packages/perception/src/{pixels,models}/**'],
+    testTimeout: all.test?.testTimeout,
+  },
+});
