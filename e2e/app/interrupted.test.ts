@@ -10,12 +10,16 @@ let app: TestApp;
 let chromium: TestChromium;
 let mock: MockProvider;
 let site: TestSite;
+let answerOrder = () => {};
 
 beforeAll(async () => {
   [chromium, mock, site, app] = await Promise.all([
     startChromium(),
     startMockProvider(),
-    startSite({ ...CHECKOUT, '/order': () => {} }),
+    startSite({
+      ...CHECKOUT,
+      '/order': (response) => (answerOrder = () => response.end('Placed')),
+    }),
     startApp(),
   ]);
   await prepareForReview(app);
@@ -69,8 +73,9 @@ test('a payment that was stopped may have gone through, and Continue goes on fro
   await shows('It may have gone through');
   await review('may-have-gone-through');
 
+  answerOrder();
   mock.script.push(done('The order is there.'), done(''));
   await button('Continue').click();
-  await shows('The order is there.');
+  await shows(/^The order is there\.$/);
   expect(ordersAt(site)).toHaveLength(1);
 });

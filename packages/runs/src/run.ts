@@ -190,7 +190,11 @@ export class Run {
   async returnToPage(signal: AbortSignal): Promise<ToolResult | undefined> {
     const tabs = await (await (this.#request.chrome ?? this.#parts.chrome)()).otherTabs();
     const url = this.#address ?? this.#request.startUrl;
-    if (!url || tabs.some(({ id }) => id === this.#tabId)) return undefined;
+    // A tab that still waits for the answer to its last request cannot be taken on.
+    const isBack =
+      tabs.some(({ id }) => id === this.#tabId) &&
+      (await this.session.look({ signal }).catch(() => undefined));
+    if (!url || isBack || this.session.tabId()) return undefined;
     return this.session.call('navigate', { url }, signal);
   }
 
@@ -331,11 +335,15 @@ export class Run {
     return { status, answer: await this.maskFailure(reason), shown: this.masker.restore(reason) };
   }
 
+  #noteAddress(): void {
+    const address = this.#session?.address();
+    if (address?.startsWith('http') && !this.sent.wroteTo(address)) this.#address = address;
+  }
+
   #state(asked: Safe): RunState {
     const { masker } = this;
     const options = RunOptions.parse(this.#request);
-    const address = this.#session?.address();
-    if (address?.startsWith('http') && !this.sent.wroteTo(address)) this.#address = address;
+    this.#noteAddress();
     const unlessSecret = (url = ''): string | undefined =>
       url && !masker.holdsPassword(url) ? url : undefined;
     return {
@@ -359,6 +367,7 @@ export class Run {
   }
 
   async #letGo(): Promise<void> {
+    this.#noteAddress();
     const session = this.#session;
     this.#session = undefined;
     this.#tabId = session?.tabId() ?? this.#tabId;
