@@ -8,5 +8,8 @@ export default defineConfig({
     include: ['{apps,packages,scripts,bench}/**/*.test.{ts,tsx}'],
     exclude: [...defaultExclude, 'packages/perception/src/{pixels,models}/**'],
     testTimeout: all.test?.testTimeout,
+    maxWorkers: '100%',
+    // Most of the time would go on loading the same packages again for each file.
+    isolate: false,
   },
 });
