@@ -70,6 +70,14 @@ export async function followRun(
   }
 }
 
+/** Follows a task, and says how to go on with one that was stopped. */
+export async function followTask(...args: Parameters<typeof followRun>): Promise<RunReport> {
+  const report = await followRun(...args);
+  if (report.status === 'stopped')
+    console.error(`To go on later, which needs the vault: chaperone resume ${report.runId}`);
+  return report;
+}
+
 /** Prints a run's result and sets the exit code. With `json`, even a run that never began prints its object. */
 export async function reportRun(
   running: Promise<RunReport>,

@@ -97,6 +97,11 @@ export class Chrome {
     return visits;
   }
 
+  /** Makes sure that no page load of the person's passes through us, before this process is suspended. */
+  stepAside(): Promise<void> {
+    return this.watch.stopExpectingPopUps(true);
+  }
+
   async close(): Promise<void> {
     this.closing = true;
     this.connection.close();

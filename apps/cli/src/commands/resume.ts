@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { withEngine } from '../engine.ts';
 import { runOptionsOf, type BrowserFlags } from '../flags.ts';
-import { followRun, reportRun, type RunReport } from '../follow-run.ts';
+import { followTask, reportRun, type RunReport } from '../follow-run.ts';
 import { providerOf, type ProviderFlags } from '../provider-flags.ts';
 
 interface ResumeFlags extends BrowserFlags, ProviderFlags {
@@ -20,7 +20,9 @@ async function goOn(run: string, flags: ResumeFlags): Promise<RunReport> {
     vision: flags.vision,
     closeTabs: !flags.keepTab,
   };
-  return withEngine(flags, (engine) => followRun(engine, () => engine.send('run.continue', input)));
+  return withEngine(flags, (engine) =>
+    followTask(engine, () => engine.send('run.continue', input)),
+  );
 }
 
 export function resume(run: string, flags: ResumeFlags): Promise<void> {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { ChaperoneError, messageOf, type CommandInput, type Purpose } from '@chaperone/core';
 import { withEngine } from '../engine.ts';
 import { runOptionsOf, type BrowserFlags } from '../flags.ts';
-import { followRun, reportRun, type RunReport } from '../follow-run.ts';
+import { followTask, reportRun, type RunReport } from '../follow-run.ts';
 import { providerOf, type ProviderFlags } from '../provider-flags.ts';
 import { makeFolder, readText, saveFile } from '../user-files.ts';
 
@@ -67,7 +67,7 @@ async function carryOut(task: string, flags: RunFlags): Promise<RunReport> {
     closeTabs: !flags.keepTab,
   };
   return withEngine(flags, async (engine) => {
-    const report = await followRun(engine, () => engine.send('run.start', input));
+    const report = await followTask(engine, () => engine.send('run.start', input));
     if (!table) return report;
     // A run that found nothing must not replace what an earlier one saved.
     if (report.rows === 0) console.error(`No rows were found, so ${table.file} was not written.`);

@@ -1,6 +1,8 @@
+import { Worker } from 'node:worker_threads';
 import { ChaperoneError, withDeadline } from '@chaperone/core';
-import { WebSocket } from 'ws';
 import type { Transport } from '../cdp/connection.ts';
+import type { SocketEvent } from './socket-thread.ts';
+import threadScript from './socket-thread.ts?thread-script';
 
 export interface SocketOptions {
   /** Chrome may be showing its Allow dialog, which holds the handshake for as long as it is open. */
@@ -13,7 +15,6 @@ const PLAIN_HANDSHAKE_MS = 15_000;
 const WAIT_FOR_ALLOW_MS = 5 * 60_000;
 // A handshake that needs nobody is over well before this.
 const NOTICE_AFTER_MS = 400;
-const LARGEST_MESSAGE = 512 * 1024 * 1024;
 
 function refusal(status: number | undefined, host: string): string {
   if (status === 403)
@@ -24,18 +25,20 @@ function refusal(status: number | undefined, host: string): string {
 /** One attempt only: each further one would stack another Allow dialog. */
 export async function openSocket(address: URL, options: SocketOptions): Promise<Transport> {
   const { mayAsk, onWaitingForAllow, signal } = options;
-  const socket = new WebSocket(address, { perMessageDeflate: false, maxPayload: LARGEST_MESSAGE });
+  const thread = new Worker(threadScript, { eval: true, workerData: address.href, execArgv: [] });
   const opened = new Promise<void>((resolve, reject) => {
-    socket.once('open', resolve);
-    socket.once('unexpected-response', (_, { statusCode }) =>
-      reject(new ChaperoneError('failed', refusal(statusCode, address.host))),
-    );
-    // Stays on: after the handshake an error is followed by `close`, which is what gets reported.
-    socket.on('error', ({ message }) => {
-      const next = 'Check that Chrome is running with remote debugging on.';
-      reject(
-        new ChaperoneError('failed', `Could not connect to ${address.host} (${message}). ${next}`),
+    const fail = (message: string): void => reject(new ChaperoneError('failed', message));
+    const failToConnect = ({ message }: { message: string }): void =>
+      fail(
+        `Could not connect to ${address.host} (${message}). Check that Chrome is running with remote debugging on.`,
       );
+    // After the handshake an error ends the thread, and that is what gets reported.
+    thread.on('error', failToConnect).on('message', (event: SocketEvent) => {
+      if (typeof event === 'string') return;
+      if (event.type === 'open') resolve();
+      else if (event.type === 'refused') fail(refusal(event.status, address.host));
+      else if (event.type === 'error') failToConnect(event);
+      else void thread.terminate();
     });
   });
   const notice =
@@ -50,15 +53,16 @@ export async function openSocket(address: URL, options: SocketOptions): Promise<
       signal,
     });
   } catch (error) {
-    socket.terminate();
+    await thread.terminate();
     throw error;
   } finally {
     clearTimeout(notice);
   }
   return {
-    send: (message) => socket.send(message),
-    onMessage: (listener) => socket.on('message', (data: Buffer) => listener(data.toString())),
-    onClose: (listener) => socket.once('close', listener),
-    close: () => socket.terminate(),
+    send: (message) => thread.postMessage(message),
+    onMessage: (listener) =>
+      thread.on('message', (event: SocketEvent) => typeof event === 'string' && listener(event)),
+    onClose: (listener) => thread.once('exit', listener),
+    close: () => void thread.terminate(),
   };
 }

@@ -58,11 +58,11 @@ export class BrowserWatch {
     await this.#holding;
   }
 
-  /** Turning Fetch off would send a request that is being judged, so that comes first. */
-  async stopExpectingPopUps(): Promise<void> {
+  /** A pop-up that waits for the person is lost when Fetch goes off, so it is waited for unless `atOnce`. */
+  async stopExpectingPopUps(atOnce = false): Promise<void> {
     clearTimeout(this.#popUpWindow);
     this.#popUpWindow = undefined;
-    if (this.#judging > 0 || !this.#holding) return;
+    if ((this.#judging > 0 && !atOnce) || !this.#holding) return;
     this.#holding = undefined;
     await this.browser.send('Fetch.disable').catch(ignoreUnanswered);
   }

@@ -69,6 +69,11 @@ export class ChromeConnection {
     if (this.#status.state === 'attached') this.#report({ ...this.#status, profiles });
   }
 
+  /** Before this process is suspended. While Chrome is still being attached there is nothing to do. */
+  async stepAside(): Promise<void> {
+    if (this.#status.state === 'attached') await (await this.#attempt?.chrome)?.stepAside();
+  }
+
   async detach(): Promise<void> {
     const attempt = this.#attempt;
     if (!attempt) return;

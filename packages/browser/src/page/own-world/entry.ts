@@ -1,6 +1,6 @@
 // Runs in the page's own world, and in its workers, before any of their scripts. It holds what
 // DevTools cannot. A page can see it and work round it, so nothing that it says is trusted.
-import { isArmed } from './host.ts';
+import { blockUnpromptedPopUps } from './pop-ups.ts';
 import { actAsSharedWorker, unshareWorkers } from './shared-workers.ts';
 import { holdSocketMessages } from './sockets.ts';
 
@@ -18,17 +18,6 @@ export function hideRedirect(url: string): void {
     });
   }
   sentAgain.add(url);
-}
-
-/** Pop-ups are guarded only round an action. Chrome blocks the others too, unless a site is exempt. */
-function blockUnpromptedPopUps(): void {
-  globalThis.open = new Proxy(open, {
-    apply(native, _, args: Parameters<typeof open>) {
-      const [, target = ''] = args;
-      const isPopUp = !['_self', '_top', '_parent'].includes(target) && !(target in frames);
-      return isArmed() && isPopUp && !navigator.userActivation.isActive ? null : native(...args);
-    },
-  });
 }
 
 holdSocketMessages();
