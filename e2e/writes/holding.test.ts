@@ -248,6 +248,7 @@ test('in ask-before-changes a late save asks, and polling, searching and telemet
   expect(steps.map(({ outcome }) => outcome?.text).join()).toMatch(
     /Held back, and not sent: PUT \S+\/doc\/7/,
   );
+  expect(steps.map(({ outcome }) => outcome?.text).join()).toContain('The person denied it');
   expect(arrived('/doc/7')).toEqual([]);
 });
 

@@ -116,6 +116,16 @@ async function failure(error: unknown, call: Call): Promise<Omit<ToolResult, 'pa
   return { text, fault, fatal, detail: error instanceof ChaperoneError ? error.detail : undefined };
 }
 
+/** A write can be refused long after its action, when there is no call left to fail. */
+async function untoldRefusals({ session, masker }: Call, told: Safe): Promise<Safe[]> {
+  const reasons = await Promise.allSettled(
+    session.writes.takeReasons().map((reason) => masker.mask(reason)),
+  );
+  return reasons.flatMap((reason) =>
+    reason.status === 'fulfilled' && !told.includes(reason.value) ? reason.value : [],
+  );
+}
+
 function pageIdentity({ workspace }: SessionParts): string {
   const tab = workspace.existing?.current;
   return tab
@@ -169,7 +179,10 @@ export async function dispatch(
     workspace.permit = undefined;
   });
   const writes = await session.writes.take();
-  const text: Safe = masker.remask(joinSafe([result.text, describeWrites(writes), ignored]));
+  const refusals = await untoldRefusals(call, result.text);
+  const text: Safe = masker.remask(
+    joinSafe([result.text, describeWrites(writes), ...refusals, ignored]),
+  );
   const [history] = await Promise.allSettled([signal?.aborted ? undefined : recorded?.()]);
   const masked = history.status === 'fulfilled' && history.value ? history.value : {};
   watcher?.step({

@@ -47,6 +47,7 @@ export class WriteReports {
   readonly #viewer: Viewer;
   readonly #watcher: Watcher | undefined;
   readonly #untold = new Map<number, MaskedWrite>();
+  readonly #reasons = new Set<string>();
   readonly #inTurn = oneAtATime();
 
   constructor(viewer: Viewer, watcher: Watcher | undefined) {
@@ -56,7 +57,7 @@ export class WriteReports {
 
   add(write: PageWrite): void {
     void this.#inTurn(async () => {
-      const { url, method, ...outcome } = write;
+      const { url, method, because, ...outcome } = write;
       const address = await this.#viewer.address(url.replace(/^ws(.*?)(?:\?.*)?$/, 'http$1')).then(
         (masked) => shorten(masked, LONGEST_ADDRESS),
         () => safe`an address that could not be masked`,
@@ -67,9 +68,17 @@ export class WriteReports {
           : (METHODS.find((each) => each === method) ?? 'a request to');
       const request = safe`${verb} ${address}`;
       const masked = { ...outcome, request, text: sentenceFor(write, request) };
+      if (because) this.#reasons.add(because);
       this.#untold.set(write.number, masked);
       this.#watcher?.write?.(masked);
     });
+  }
+
+  /** Why writes were held back since the last result. Raw. The person's note on a card is among these. */
+  takeReasons(): string[] {
+    const reasons = [...this.#reasons];
+    this.#reasons.clear();
+    return reasons;
   }
 
   /** The writes that no result has told of yet, and those that have been answered since. */

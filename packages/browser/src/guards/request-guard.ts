@@ -212,7 +212,8 @@ export class RequestGuard {
       const isBlocked =
         this.policy.blockedBecause(request.url.replace(/^ws/, 'http')) !== undefined;
       if (!topLevel && (isBlocked || (isDocument && !isWrite))) return { allowed: false };
-      if (isWrite || !isDocument) this.writes.add(request, UNCLASSED, 'held-back');
+      if (isWrite || !isDocument)
+        this.writes.add(request, UNCLASSED, 'held-back', messageOf(error));
       if (!isDocument) this.refusedIn = source.documentId;
       return { allowed: this.#noteRefusal(error) };
     }

@@ -4,6 +4,8 @@ import type { Signals } from '../tab/signals.ts';
 /** Raw, because of its address. */
 export interface PageWrite extends Write {
   url: string;
+  /** Why it was held back. */
+  because?: string | undefined;
 }
 
 /** Tells of each request that may change something: just before it leaves, and when it is answered. */
@@ -18,8 +20,13 @@ export class WriteLog {
     this.#tell = tell;
   }
 
-  add({ method, url }: PageRequest, { classes }: Change, state: Write['state']): PageWrite {
-    const write = { number: ++this.#count, method, url, classes, state };
+  add(
+    { method, url }: PageRequest,
+    { classes }: Change,
+    state: Write['state'],
+    because?: string,
+  ): PageWrite {
+    const write = { number: ++this.#count, method, url, classes, state, because };
     if (state === 'sent' && method !== 'MESSAGE') this.#unanswered.set(write, performance.now());
     this.#tell(write);
     return write;

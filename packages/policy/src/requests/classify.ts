@@ -14,9 +14,10 @@ import {
   isAboutDraft,
   isTelemetry,
   keepsWindowState,
+  looksLikeRead,
   mayBeTelemetry,
-  onlyReads,
-  saysItWrites,
+  mayOnlyRead,
+  saysItReads,
 } from './harmless.ts';
 import {
   classesAnnounced,
@@ -114,36 +115,65 @@ function classifyRead(facts: RequestFacts): RequestKind {
   return deletes ? protectedAs(['delete']) : harmless('read');
 }
 
-export function classifyRequest(facts: RequestFacts, context: RequestContext): RequestKind {
-  const { cause, changed, carriesTypedText, isRoutine } = context;
-  if (READING_METHODS.includes(facts.method) && facts.graphql !== 'mutation') {
-    return classifyRead(facts);
-  }
+/** Whether the action was meant to store something. A request then needs more than its looks to pass. */
+function isSaving({ cause, carriesTypedText }: RequestContext): boolean {
+  return (
+    cause?.kind === 'save' ||
+    cause?.kind === 'choice' ||
+    (carriesTypedText && cause?.kind !== 'search')
+  );
+}
+
+/** What is harmless even if its fields look protected, as a search for "deleted" does. */
+function harmlessByName(facts: RequestFacts, context: RequestContext): RequestKind | undefined {
   if (facts.graphql === 'query' || lastStepOf(facts) === 'preview') return harmless('read');
-  const isSaving = carriesTypedText || changed.length > 0 || cause?.kind === 'save';
-  const reportsOnly = isTelemetry(facts) || (mayBeTelemetry(facts) && !isSaving);
-  if (reportsOnly && classesOfPath(facts).length === 0) return harmless('telemetry');
+  const savesText = context.carriesTypedText && context.cause?.kind === 'save';
+  const reports =
+    (isTelemetry(facts) && !savesText) || (mayBeTelemetry(facts) && !isSaving(context));
+  if (reports && classesOfPath(facts).length === 0) return harmless('telemetry');
+  const isNamedProtected = classesAnnounced({ ...facts, fields: [] }).length > 0;
+  const runsCode = classesAnnounced(facts).includes('run-code');
+  return saysItReads(facts) && !isNamedProtected && !runsCode ? harmless('read') : undefined;
+}
 
-  const own = ownClasses(facts, context);
-  const reads = onlyReads(facts);
-  // A search for "deleted", or a check of a recipient, has the fields of the real thing.
-  const isLookUp =
-    reads && classesAnnounced({ ...facts, fields: [] }).length === 0 && !own.includes('run-code');
-  if (isLookUp) return harmless('read');
-  if (own.length > 0) return protectedAs(changesAccount(context) ? [...own, 'account'] : own);
-
+/** What is harmless as long as nothing about it looks protected. */
+function harmlessByLooks(facts: RequestFacts, context: RequestContext): RequestKind | undefined {
+  const { cause, carriesTypedText, isRoutine } = context;
   if (isRoutine && !carriesTypedText) return harmless('the page’s own');
-  const storesOnPurpose = carriesTypedText || cause?.kind === 'save' || cause?.kind === 'choice';
-  if (keepsWindowState(facts) && !storesOnPurpose) return harmless('window state');
-  if (cause?.kind === 'open' && isAboutDraft(facts) && !carriesTypedText)
-    return harmless('window state');
-  if (changesAccount(context)) return protectedAs(['account']);
-  const inherited =
-    isAboutDraft(facts) && cause?.classes.length === 0 ? [] : classesOfCause(facts, context);
-  if (inherited.length > 0) return protectedAs(inherited);
+  if (isSaving(context)) return undefined;
+  if (looksLikeRead(facts)) return harmless('read');
+  const opensDraft = cause?.kind === 'open' && isAboutDraft(facts);
+  return opensDraft || keepsWindowState(facts) ? harmless('window state') : undefined;
+}
 
-  const mayOnlyRead =
-    ['POST', 'MESSAGE'].includes(facts.method) && !saysItWrites(facts) && !facts.graphql;
-  if (mayOnlyRead && cause?.kind === 'search' && !isSaving) return harmless('search');
-  return mayOnlyRead && !cause ? harmless('the page’s own') : { kind: 'unknown' };
+/** A request that has no name for what it does is taken for what the page was asked to do. */
+function harmlessByCause(
+  facts: RequestFacts,
+  { cause, changed }: RequestContext,
+): RequestKind | undefined {
+  if (!mayOnlyRead(facts)) return undefined;
+  if (!cause) return harmless('the page’s own');
+  // A field that was changed elsewhere may be what this request saves.
+  const searchFields = cause.element?.form?.fields.map(({ ref }) => ref) ?? [];
+  const onlySearches =
+    cause.kind === 'search' && changed.every(({ ref }) => searchFields.includes(ref));
+  return onlySearches ? harmless('search') : undefined;
+}
+
+export function classifyRequest(facts: RequestFacts, context: RequestContext): RequestKind {
+  if (READING_METHODS.includes(facts.method) && facts.graphql !== 'mutation')
+    return classifyRead(facts);
+  const byName = harmlessByName(facts, context);
+  if (byName) return byName;
+
+  const account: ProtectedClass[] = changesAccount(context) ? ['account'] : [];
+  const own = ownClasses(facts, context);
+  if (own.length > 0) return protectedAs([...own, ...account]);
+  const byLooks = harmlessByLooks(facts, context);
+  if (byLooks) return byLooks;
+
+  const onlySavesDraft = isAboutDraft(facts) && context.cause?.classes.length === 0;
+  const inherited = account.length > 0 || onlySavesDraft ? account : classesOfCause(facts, context);
+  if (inherited.length > 0) return protectedAs(inherited);
+  return harmlessByCause(facts, context) ?? { kind: 'unknown' };
 }

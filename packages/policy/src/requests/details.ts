@@ -59,6 +59,14 @@ export function countedBy(element: ElementFacts | undefined): number {
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
+/** Several recipients, or the paragraphs of one text, make one line. */
+function joined(details: Detail[]): Detail[] {
+  return [...new Set(details.map(({ label }) => label))].map((label) => ({
+    label,
+    value: details.flatMap((each) => (each.label === label ? each.value : [])).join('\n'),
+  }));
+}
+
 /** The fields of the request, or of the form, whose name or label fits. */
 function fieldsNamed(name: RegExp, { request, element }: Evidence): Detail[] {
   const sent = (request?.fields ?? [])
@@ -67,7 +75,7 @@ function fieldsNamed(name: RegExp, { request, element }: Evidence): Detail[] {
       label: field.name.replace(/^./, (first) => first.toUpperCase()),
       value: field.value,
     }));
-  if (sent.length > 0) return sent;
+  if (sent.length > 0) return joined(sent);
   return (element?.form?.fields ?? [])
     .filter(({ value, type }) => value.trim() !== '' && type !== 'password')
     .filter((field) =>
@@ -147,7 +155,11 @@ export function detailsOf(evidence: Evidence): Detail[] {
   const changed = evidence.changed
     .filter((field) => field.type !== 'password' && !isSelection(field))
     .filter(({ now }) => !specific.some(({ value }) => plain(value) === plain(now)))
-    .map(({ label, was, now }) => ({ label: label || 'A field', value: now, was }));
+    .map(({ label, was, now }) => ({
+      label: label.replace(/[\s:*]+$/, '') || 'A field',
+      value: now,
+      was,
+    }));
   const left = changed.length - MOST_CHANGED;
   const details = [
     ...specific,

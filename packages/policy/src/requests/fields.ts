@@ -19,7 +19,7 @@ const DEEPEST = 8;
 const MULTIPART_FIELD = /; name="([^"]*)"[^]*?\r\n\r\n([^]*?)(?=\r\n--|$)/g;
 const QUOTED_PAIR = /"([\w-]{1,40})"\s*:\s*"((?:[^"\\]|\\.)*)"/g;
 const XML_ELEMENT = /<(?:\w+:)?([\w-]+)[^<>]*>([^<]*)/g;
-const FORM_ENCODED = /^[^\s=&{}"]+=[^\n]*$/;
+const FORM_ENCODED = /^[\w%.$*+:[\]-]+(?:&[\w%.-]+)*=[^\n]*$/;
 // Socket libraries put a short code before their JSON, as in `42/chat,["send"]`.
 const FRAMED_JSON = /^\s*(?:\d+(?:\/[\w/-]*,\d*)?)?([[{][^]*)$/;
 

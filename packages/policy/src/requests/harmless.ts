@@ -1,13 +1,18 @@
 // The kinds of request that change nothing a person would notice, though they are not GETs.
 import { isOn, lastStepOf } from './protected.ts';
-import type { RequestFacts } from './read.ts';
+import { changesByItself, type RequestFacts } from './read.ts';
 
 const READS =
-  /^(?:get|fetch|list|load|read|find|query|search|lookup|look up|retrieve|count|browse|describe|suggest|validate|poll|batch get|subscribe|unsubscribe|listen|watch) \w|\w (?:get|list|query|info|count|search|history)(?: request)?$|^(?:get|fetch|list|query|find|count|filter|browse|history)$|\b(?:search|msearch|lookup|autocomplete|typeahead|suggest|suggestions|preview|validate|validation|spellcheck|inspect|render|geocode)\b/;
-const KEEPS_IN_TOUCH =
-  /\b(?:ping|pong|heartbeat|keepalive|keep alive|poll|polling|longpoll|refresh|presence|typing|ack|check recent)\b/;
+  /^(?:get|fetch|list|load|read|find|query|search|lookup|look up|retrieve|browse|describe|batch get) \w|\b(?:info|history) request$|^(?:get|fetch|query|find)$|\b(?:search|msearch|lookup|autocomplete|typeahead|suggest|suggestions|preview|validation|spellcheck|inspect|geocode|ping|pong|heartbeat|keepalive|keep alive|longpoll|polling|typing)\b/;
+// These also name things that are saved: a to-do list, contact info, a vote in a poll.
+const MAY_READ =
+  /(?:^| )(?:get|list|query|info|count|history|filter|browse|render|poll|refresh|presence|check recent)$/;
+const ASKS_FOR_NEWS =
+  /^(?:poll|refresh|updates|changes|notifications|status|feed|unread|inbox|sync|state)$/;
+const QUERY_FIELD =
+  /^(?:q|query|search|keywords?|term|filters?|page(?: size| number)?|per page|offset|limit|sort(?: by)?|order by|cursor)$/;
 const OPENS_A_CHANNEL =
-  /^(?:hello|auth|authenticate|connect|connection init|init|(?:phx )?(?:join|leave)|(?:un)?subscribe|resize|set size|cursor|awareness|(?:comm|debug|complete) (?:open|close|request))$/;
+  /^(?:hello|auth|authenticate|connect|connection init|init|(?:phx )?(?:join|leave)|(?:un)?subscribe(?: .*)?|listen|watch|presence|ack|resize|set size|cursor|awareness|(?:comm|debug|complete) (?:open|close|request))$/;
 const TELEMETRY =
   /\b(?:analytics|telemetry|metrics|collect|tracking|rum|vitals|csp reports?|envelope|pageviews?|impressions?|client (?:events?|errors?|logs?)|log (?:events?|errors?)|traces)\b/;
 const MAY_BE_TELEMETRY = /^(?:log|logs|logging|track|beacon|stats|errors?|perf|pixel)$/;
@@ -25,20 +30,38 @@ function namesOf(facts: RequestFacts): string[] {
   return [...facts.operations, lastStepOf(facts)];
 }
 
-export function saysItWrites(facts: RequestFacts): boolean {
-  return namesOf(facts).some((name) => WRITES.test(name) && !READS.test(name.replace(/ .*/, ' x')));
+function contentFieldsOf({ fields }: RequestFacts): RequestFacts['fields'] {
+  return fields.filter((field) => !changesByItself(field));
 }
 
-export function onlyReads(facts: RequestFacts): boolean {
-  if (facts.graphql) return facts.graphql === 'query';
-  // Throwing a preview away is no more a change than making one.
-  if (lastStepOf(facts) === 'preview') return true;
-  if (!['POST', 'MESSAGE', 'QUERY', 'REPORT', 'PROPFIND'].includes(facts.method)) return false;
-  const isPersistedQuery = facts.operations.some((name) => name.endsWith(' query'));
-  const reads = (name: string): boolean => READS.test(name) || KEEPS_IN_TOUCH.test(name);
+export function saysItWrites(facts: RequestFacts): boolean {
+  // "Get update" only reads.
+  return namesOf(facts).some((name) => WRITES.test(name) && !/^(?:get|fetch) /.test(name));
+}
+
+export function mayOnlyRead(facts: RequestFacts): boolean {
+  const methods = ['POST', 'MESSAGE', 'QUERY', 'REPORT', 'PROPFIND'];
+  return methods.includes(facts.method) && !facts.graphql && !saysItWrites(facts);
+}
+
+/** It has a name that only a read, or a sign of life, would have. */
+export function saysItReads(facts: RequestFacts): boolean {
   const opensChannel = facts.operations.some((name) => OPENS_A_CHANNEL.test(name));
   if (facts.method === 'MESSAGE' && opensChannel) return true;
-  return (isPersistedQuery || namesOf(facts).some(reads)) && !saysItWrites(facts);
+  const asksForNews = contentFieldsOf(facts).length === 0 && ASKS_FOR_NEWS.test(lastStepOf(facts));
+  return mayOnlyRead(facts) && (asksForNews || namesOf(facts).some((name) => READS.test(name)));
+}
+
+/** It looks like a read, which is enough unless something is being saved. */
+export function looksLikeRead(facts: RequestFacts): boolean {
+  const content = contentFieldsOf(facts);
+  // With nothing to check, to validate is to approve.
+  const checks = content.length > 0 && lastStepOf(facts).startsWith('validate');
+  const onlyQueries = content.length > 0 && content.every(({ name }) => QUERY_FIELD.test(name));
+  return (
+    mayOnlyRead(facts) &&
+    (checks || onlyQueries || namesOf(facts).some((name) => MAY_READ.test(name)))
+  );
 }
 
 export function isTelemetry(facts: RequestFacts): boolean {

@@ -12,7 +12,7 @@ const VERBS: [ProtectedClass, RegExp][] = [
   ],
   [
     'buy',
-    /\b(?:buy|purchase|pay|charge|donate|withdraw|refund|checkout complete)\b|^(?:transfer|checkout)$|\b(?:place|submit|confirm|complete|create|make|capture|send) (?:order|payment|transfer|booking|bid|checkout|money)|\b(?:order|payment|transfer|booking)s? (?:create|confirm|submit)/,
+    /\b(?:buy|purchase|pay|charge|donate|withdraw|refund|checkout complete)\b|^(?:transfer|checkout)$|\btransfer (?:funds|money)|\b(?:place|submit|confirm|complete|create|make|capture|send) (?:order|payment|transfer|booking|bid|checkout|money)|\b(?:order|payment|transfer|booking)s? (?:create|confirm|submit)/,
   ],
   [
     'send',
@@ -20,7 +20,7 @@ const VERBS: [ProtectedClass, RegExp][] = [
   ],
   [
     'account',
-    /\b(?:grant|revoke|promote|impersonate|deactivate|signup|sign up|2fa|mfa|acl|permissions?|make (?:admin|public|owner))\b|\b(?:change|set|reset|update|assign|add|transfer) (?:user )?(?:password|email|roles?|owner|ownership|admin|member|collaborator)|\bpassword (?:change|reset)/,
+    /\b(?:grant|revoke|promote|impersonate|deactivate|signup|sign up|2fa|mfa|acl|permissions?|close account|make (?:admin|public|owner))\b|\b(?:change|set|reset|update|assign|add|transfer) (?:user )?(?:password|email|roles?|owner|ownership|admin|member|collaborator)|\bpassword (?:change|reset)/,
   ],
   [
     'run-code',

@@ -68,18 +68,21 @@ function methodOf({ method, headers = {} }: PageRequest, fields: RequestField[])
 
 export function readRequest(request: PageRequest): RequestFacts {
   const { host, pathname, searchParams } = new URL(request.url);
-  const fields = [...fieldsOfQuery(searchParams), ...fieldsOfBody(request.body ?? '')];
+  // A socket's address names the connection, and says nothing of one message on it.
+  const isSocket = request.method === 'MESSAGE';
+  const fields = [
+    ...(isSocket ? [] : fieldsOfQuery(searchParams)),
+    ...fieldsOfBody(request.body ?? ''),
+  ];
   const documents = fields.filter(
     ({ name, value }) => (name === 'query' || name === '') && GRAPHQL_START.test(value),
   );
   const mutations = documents.flatMap(({ value }) => mutationsIn(value));
   const commands =
     documents.length > 0 ? mutations : fields.filter(isCommand).map((it) => it.value);
-  const isSocket = request.method === 'MESSAGE';
   return {
     method: methodOf(request, fields),
     host,
-    // A socket's address names the connection, and says nothing of one message on it.
     steps: isSocket ? [] : pathname.split(/[/:]/).filter(Boolean).map(wordsOfStep),
     operations: [...new Set(commands.map(wordsOf))].filter((words) => words !== 'mutation'),
     graphql: documents.length === 0 ? undefined : mutations.length > 0 ? 'mutation' : 'query',
@@ -94,16 +97,22 @@ export function shapeOf({ method, host, steps, operations }: RequestFacts): stri
 }
 
 const CHANGES_BY_ITSELF =
-  /^$|\b(?:time|timestamp|ts|t|now|since|cursor|seq|sequence|nonce|token|unlock|last|after|counter|tick|n|uptime|etag)\b|^(?:request|msg|trace) id$/;
+  /^$|\b(?:time|timestamp|ts|t|now|since|cursor|seq|sequence|nonce|token|unlock|last|after|counter|tick|n|uptime|etag|csrf|rand|random)\b|^(?:request|msg|trace) id$/;
 
-/** The same for a request that a page repeats, whatever counters and times it puts in. */
-export function contentOf(facts: RequestFacts): string {
-  const isRpc = facts.fields.some(({ name }) => name === 'jsonrpc');
-  const steady = facts.fields.map(({ path, name, value }) => {
-    const isCounter = CHANGES_BY_ITSELF.test(name) && (name !== '' || /^\d+$/.test(value));
-    return isCounter || (isRpc && path === 'id') || /^\d{10,}$/.test(value)
-      ? path
-      : `${path}=${value}`;
-  });
+/** A clock, a counter or a token. */
+export function changesByItself({ name, value }: RequestField): boolean {
+  return (
+    (CHANGES_BY_ITSELF.test(name) && (name !== '' || /^\d+$/.test(value))) ||
+    /^\d{10,}$/.test(value)
+  );
+}
+
+/** The same for a request that a page repeats, whatever clocks and tokens it puts in. `loosely` lets any number differ. */
+export function contentOf(facts: RequestFacts, loosely = false): string {
+  const steady = facts.fields.map((field) =>
+    changesByItself(field) || (loosely && /^-?[\d.]+$/.test(field.value))
+      ? field.path
+      : `${field.path}=${field.value}`,
+  );
   return [shapeOf(facts), ...steady].join('\n');
 }

@@ -39,7 +39,11 @@ export async function maskedDetails(details: Detail[], masking: Masking): Promis
         : safe`${name}: ${await mask(was, context)} → ${now}`;
     });
   const line =
-    request && mask(`${request.method} ${new URL(request.url).pathname}`, { isUrl: true });
+    request &&
+    mask(
+      `${request.method.replace('MESSAGE', 'a message on the socket')} ${new URL(request.url).pathname}`,
+      { isUrl: true },
+    );
   return [...(await Promise.all(lines)), ...(line ? [safe`Request: ${await line}`] : [])];
 }
 

@@ -20,8 +20,8 @@ function lettersOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
-function digestOf(facts: RequestFacts): string {
-  return createHash('sha256').update(contentOf(facts)).digest('base64');
+function digestOf(facts: RequestFacts, loosely = false): string {
+  return createHash('sha256').update(contentOf(facts, loosely)).digest('base64');
 }
 
 /** What has been done in one document, which is what its requests are judged by. */
@@ -31,7 +31,8 @@ export class PageActivity {
   #cause: Cause | undefined;
   readonly #changed = new Map<string, ChangedField>();
   readonly #typed = new Set<string>();
-  readonly #routines = new Set<string>();
+  /** How often the page has sent each request by itself. */
+  readonly #routines = new Map<string, number>();
 
   get cause(): Cause | undefined {
     return this.#cause;
@@ -69,19 +70,29 @@ export class PageActivity {
       sent.some((value) => value.includes(text)),
     );
     const changed = relevant([...this.#changed.values()], this.#cause, facts);
-    const isRoutine = facts.method !== 'GET' && this.#routines.has(digestOf(facts));
+    const isRoutine = facts.method !== 'GET' && this.#isRoutine(facts);
     const is = classifyRequest(facts, { cause, changed, carriesTypedText, isRoutine });
-    if (is.kind === 'harmless' && is.why === 'the page’s own') this.expectAgain(facts);
+    if (is.kind === 'harmless' && facts.method !== 'GET' && (!cause || isRoutine))
+      this.expectAgain(facts);
     return { is, changed };
   }
 
   /** The page sends this by itself, as when it polls. */
   expectAgain(facts: RequestFacts): void {
-    if (this.#routines.size < MOST_ROUTINES) this.#routines.add(digestOf(facts));
+    if (this.#routines.size >= MOST_ROUTINES) return;
+    for (const digest of new Set([digestOf(facts), digestOf(facts, true)]))
+      this.#routines.set(digest, (this.#routines.get(digest) ?? 0) + 1);
   }
 
   noteSaved(fields: ChangedField[]): void {
     for (const { ref } of fields) this.#changed.delete(ref);
+  }
+
+  /** Once a request has come twice by itself it is a poll, and its numbers may be counters. */
+  #isRoutine(facts: RequestFacts): boolean {
+    return (
+      this.#routines.has(digestOf(facts)) || (this.#routines.get(digestOf(facts, true)) ?? 0) > 1
+    );
   }
 
   #changedWith(action: Action): Map<string, ChangedField> {

@@ -209,3 +209,24 @@ describe('a hands-off task', () => {
     ]);
   });
 });
+
+test('what the page sent by itself stays harmless, with other numbers once it has come twice', async () => {
+  const { click, send, person } = setUp(CAREFUL);
+  for (const round of [1, 2]) await send('/rpc', { topic: 'news', round });
+  await send('/counter', { value: 1 });
+  await click(button('More'));
+  await send('/rpc', { topic: 'news', round: 3 });
+  expect(person.cards).toEqual([]);
+  await send('/counter', { value: 2 });
+  expect(person.cards).toHaveLength(1);
+});
+
+test('a form that posts a search raises no card', async () => {
+  const { type, click, request, person } = setUp(CAREFUL);
+  const words = field('Words');
+  const search = form({ fields: [words.field!] });
+  await type({ ...words, form: search }, 'lamp');
+  await click(button('Search', { form: search, submits: true }));
+  await request(search.action, 'w=lamp');
+  expect(person.cards).toEqual([]);
+});

@@ -41,6 +41,11 @@ function* textsBefore(element: Element, scope: Node): Generator<Text> {
   }
 }
 
+function priceBeside({ parentElement: around }: Element): string {
+  const text = around && around.textContent.length <= LONGEST_LINE ? textOf(around) : '';
+  return PRICE.test(text) ? text : '';
+}
+
 function itemsFor(element: Element): string[] {
   const own = element.closest(MENU) ? null : element.closest(ROW);
   const selected = [...document.querySelectorAll(SELECTED)]
@@ -63,7 +68,7 @@ export function pageFactsOf(element: Element): PageFacts {
     if (!question && COUNT.test(text) && counts.length < MOST_COUNTS) counts.unshift(lineOf(node));
     if (!total && TOTAL.test(text))
       total = [lineOf(node, PRICE)].find((line) => PRICE.test(line)) ?? '';
-    if (!price && PRICE.test(text)) price = lineOf(node);
+    if (!price && !total && PRICE.test(text)) price = lineOf(node);
   }
   const headings = (dialog ?? document).querySelectorAll(
     dialog ? 'h1,h2,h3,[role="heading"]' : 'h1',
@@ -73,7 +78,8 @@ export function pageFactsOf(element: Element): PageFacts {
     heading: heading ? textOf(heading) : '',
     question,
     counts: question ? counts.filter(Boolean) : [],
-    total: total || price,
+    // A basket's total in the page's header must not stand in for the price beside the button.
+    total: (total.includes(price) ? total : `${price} ${total}`.trim()) || priceBeside(element),
     items: itemsFor(element),
   };
 }
