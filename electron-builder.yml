@@ -31,6 +31,8 @@ asarUnpack:
 extraResources:
   - { from: release/models, to: models }
   - { from: resources/bin, to: bin }
+  - { from: packages/perception/data/name-model/LICENSE.md, to: licences/name-model.md }
+  - { from: models/names/notices.txt, to: licences/word-lists.txt }
 
 electronFuses:
   # The installed `chaperone` command is this binary run as Node.

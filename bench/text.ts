@@ -1,24 +1,35 @@
-// Recall and over-redaction on labelled text: node bench/run.mjs text FOLDER [--misses]
+// What is masked of labelled text, and what else is:
+// node bench/run.mjs text FOLDER [--misses] [--first N] [--answers FOLDER]
 import { parseArgs } from 'node:util';
 import { scoreLabelledText } from './labelled-text.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { misses: { type: 'boolean' } },
+  options: { misses: { type: 'boolean' }, first: { type: 'string' }, answers: { type: 'string' } },
 });
 const [folder] = positionals;
 if (!folder) throw new Error('Name the folder that holds the labelled text.');
 
-const tallies = await scoreLabelledText(folder, values.misses);
+const tallies = await scoreLabelledText(folder, {
+  showMisses: values.misses,
+  first: values.first ? Number(values.first) : undefined,
+  answers: values.answers,
+});
 const percent = (part: number, whole: number): string =>
   whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : '';
 console.table(
   Object.fromEntries(
     [...tallies]
       .sort(([a], [b]) => a.localeCompare(b))
-      .map(([row, { spans, found, plain, masked }]) => [
+      .map(([row, { spans, whole, found, words, wordsMasked, plain, masked }]) => [
         row,
-        { spans, recall: percent(found, spans), 'over-redaction': percent(masked, plain) },
+        {
+          spans,
+          'masked whole': percent(whole, spans),
+          'other words': percent(wordsMasked, words),
+          'masked to 90%': percent(found, spans),
+          'other letters': percent(masked, plain),
+        },
       ]),
   ),
 );

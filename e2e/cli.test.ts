@@ -168,6 +168,24 @@ test('redact reads UTF-16, as Windows saves it', async () => {
   expect((await chaperone(home, ['redact'], { stdin })).stdout).toBe('Write to [EMAIL_1].\r\n');
 });
 
+test('redact reads Windows-1252, keeps JSON valid, and says that the name model is missing', async () => {
+  const stdin = Buffer.from('{"café": "caf\\u00e9", "pin": 4821}', 'latin1');
+  const { stdout, stderr } = await chaperone(home, ['redact'], { stdin });
+  expect(stdout).toBe('{"café": "caf\\u00e9", "pin": "[PIN_1]"}');
+  expect(stderr).toContain('models pull');
+});
+
+test("the vault's user names are masked with no label, and a locked vault is warned of", async () => {
+  const own = path.join(home, 'with-vault');
+  const env = { CHAPERONE_PASSPHRASE_FILE: path.join(home, 'passphrase.txt') };
+  await writeFile(env.CHAPERONE_PASSPHRASE_FILE, 'seven quiet herons');
+  const add = ['vault', 'add', 'Forum', '--site', 'forum.example', '--username', 'nightowl'];
+  await chaperone(own, add, { stdin: 'a long secret', env });
+  const stdin = 'nightowl was here';
+  expect((await chaperone(own, ['redact'], { stdin, env })).stdout).toBe('[USERNAME_1] was here');
+  expect((await chaperone(own, ['redact'], { stdin })).stderr).toContain('The vault is locked');
+});
+
 test('doctor reports, and a damaged settings file is named and kept', async () => {
   const file = path.join(home, 'settings.json');
   await writeFile(file, '{"blockedSites": ["bank.exa');

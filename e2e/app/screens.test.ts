@@ -182,6 +182,27 @@ test('with no keychain the vault takes a passphrase, then adds, reveals, imports
   await review('vault-locked');
 });
 
+test('what the person says about themselves is masked, and a locked vault is warned of', async () => {
+  await app.open('Tasks');
+  await app.window.getByRole('button', { name: /New task/ }).click();
+  await shows(/Your own details in the vault/);
+  await field('Task').fill('Pay with 4111 1111 1111 1111, 09/28, 737');
+  await shows(/filled only from the vault/);
+  await review('new-task-warnings');
+  await field('Task').fill('');
+  await app.open('Privacy');
+  await field('Passphrase').fill(PASSPHRASE);
+  await button('Unlock').click();
+  await choose('Handles');
+  await field('Your handle').fill('teapot');
+  await app.window.keyboard.press('Enter');
+  await shows('Handles (1)');
+  await review('about-you');
+  const [masked] = await app.send('text.redact', { texts: ['ask teapot'] });
+  expect(masked.text).toBe('ask [USERNAME_1]');
+  await app.send('vault.lock');
+});
+
 test('settings and privacy are changed and kept', async () => {
   await app.open('Settings');
   await field('Site to block').fill('https://bank.example/login');

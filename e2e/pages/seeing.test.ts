@@ -25,6 +25,17 @@ Signed in as ([EMAIL_1])
 [e] button "Pay $84.10"`);
 });
 
+test("a code in six boxes and a phone number of the page's country are masked, and quantities are not", async () => {
+  const boxes = Array.from('493817', (digit) => `<input maxlength=1 size=1 value=${digit}>`);
+  const rows = Array.from('2121', (count) => `<p>Tea <input maxlength=1 size=1 value=${count}>`);
+  const map = await mapOf(
+    `<html lang=es><div>${boxes.join('')}</div><p>612 34 56 78${rows.join('')}`,
+  );
+  expect(map.match(/= \[OTP_\d\]/g)).toHaveLength(6);
+  expect(map).toContain('[PHONE_1]');
+  expect(map.match(/= [12]$/gm)).toHaveLength(4);
+});
+
 test('nested cross-site frames and open and closed shadow roots are read, masked and operated', async () => {
   const { site } = rig;
   const shadow = (mode: string) => `<div id="${mode}"></div><script>{

@@ -1,6 +1,5 @@
 """Generates labelled training text from sentence frames, made-up identities and WordNet."""
 
-import json
 import random
 import re
 from collections.abc import Callable
@@ -10,11 +9,7 @@ import mimesis
 import sources
 import stopwordsiso
 from faker import Faker
-
-# THING (a company, place or product) is never masked. Learning it sharpens the other two.
-OTHER, NAME, ADDRESS, THING = range(4)
-UNSURE = -100
-Pieces = list[tuple[str, int]]
+from labels import ADDRESS, HEALTH, NAME, OTHER, THING, UNMARKED, UNSURE, Pieces, chance, pick
 
 HERE = Path(__file__).parent
 LOCALES = (
@@ -39,21 +34,28 @@ KEYS = {
     "price": "total,amount",
     "email": "email",
     "phone": "phone",
+    "amount": "balance,value,net pay",
+    "ill": "diagnosis,condition,reason",
+    "medicine": "medication,prescription,item",
 }
-
-pick = random.choice
-
-
-def chance(share: float) -> bool:
-    return random.random() < share
 
 
 def lines_of(file: str) -> list[str]:
     return [line for line in (HERE / file).read_text().splitlines() if line and line[0] != "#"]
 
 
+def fill_frame(frame: str, fill: Callable[[str], tuple[str, int]]) -> Pieces:
+    frame, count = frame.replace("\\n", "\n").replace("\\t", "\t"), 1
+    while count:
+        frame, count = re.subn(r"\{([^{}]*)\}", lambda m: pick(m[1].split("|")), frame)
+    parts = re.split(r"<(\w+)>", frame)
+    return [fill(part) if at % 2 else (part, OTHER) for at, part in enumerate(parts)]
+
+
 class Corpus:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, remarks: list[str]) -> None:
+        """`remarks` are real English sentences that name nobody."""
+        self.remarks = remarks
         random.seed(seed)
         Faker.seed(seed)
         self.fakers = {locale: Faker(locale, use_weighting=False) for locale in sorted({*LOCALES})}
@@ -69,6 +71,7 @@ class Corpus:
         self.words = sorted(sources.english("words", 35))
         self.foreign = self.latin(list(sources.mimesis_lists("text", "words")))
         self.stopwords = [sorted(stopwordsiso.stopwords(code)) for code in "de fr es pt it nl".split()]
+        self.ills, self.medicines, self.tests = (line.split(", ") for line in lines_of("health-words.txt"))
         self.read_wordnet()
         self.slots = self.make_slots()
 
@@ -90,6 +93,10 @@ class Corpus:
         self.places = words({sources.LOCATION}, str.istitle)
         self.groups = words({sources.GROUP}, lambda w: w.istitle() and " " in w)
         self.famous = words({sources.PERSON}, lambda w: w.istitle() and w.count(" ") == 1)
+        self.rare_ills = sources.kinds_of("disease") + sources.kinds_of("mental_illness")
+        self.rare_medicines = [word for word in sources.kinds_of("medicament") if " " not in word]
+        medical = {w for w in self.ills + self.medicines + self.rare_ills if len(w) > 4}
+        self.words = [word for word in self.words if word not in medical]
         given = set(sources.census("first:male") + sources.census("first:female"))
         self.famous = [name for name in self.famous if name.split()[0] in given]
         self.may_be_name = given | {name.split()[1] for name in self.famous}
@@ -165,11 +172,16 @@ class Corpus:
             "brand": (lambda: pick(self.brands), THING),
             "city": (lambda: pick([self.faker().city(), pick(self.places)]), THING),
             "country": (us.country, THING),
+            "ill": (lambda: pick(pick([self.ills, self.rare_ills])), HEALTH),
+            "medicine": (lambda: pick(pick([self.medicines, self.rare_medicines])), HEALTH),
+            "test": (lambda: pick(self.tests), UNSURE),
+            "remark": (lambda: pick(self.remarks), UNMARKED),
+            "amount": (lambda: f"{random.uniform(1, 10 ** random.randint(1, 4)):.{pick([1, 2, 2])}f}", OTHER),
             "honorific": (lambda: pick("Mr Mr. Mrs. Ms Ms. Dr Dr. Miss Prof.".split()), OTHER),
             "ui": (lambda: pick(self.interface), OTHER),
             "heading": (lambda: some(self.words, 1, 4), OTHER),
             "job": (lambda: us.job().split(",")[0], OTHER),
-            "plain": (lambda: pick(self.examples).lower(), OTHER),
+            "plain": (lambda: pick(self.examples).lower(), UNMARKED),
             "foreign": (self.foreign_text, OTHER),
             "code": (self.code, OTHER),
             "date": (lambda: us.date(pick(dates)), OTHER),
@@ -187,19 +199,17 @@ class Corpus:
     def fill(self, slot: str) -> tuple[str, int]:
         make, label = self.slots[slot]
         text = make()
+        if label == HEALTH and chance(0.4):
+            text = text[0].upper() + text[1:]
         return (pick([text.upper(), text.lower()]) if chance(0.06) else text), label
 
     def framed(self) -> Pieces:
-        frame, count = pick(self.frames).replace("\\n", "\n").replace("\\t", "\t"), 1
-        while count:
-            frame, count = re.subn(r"\{([^{}]*)\}", lambda m: pick(m[1].split("|")), frame)
-        parts = re.split(r"<(\w+)>", frame)
-        return [self.fill(part) if at % 2 else (part, OTHER) for at, part in enumerate(parts)]
+        return fill_frame(pick(self.frames), self.fill)
 
     def prose(self, sentence: str) -> Pieces:
         """WordNet's own sentences mention people too, and nothing says where."""
         parts = re.split(r"(\b[A-Z][a-z]+)", sentence[:1].upper() + sentence[1:] + pick([".", ""]))
-        return [(part, UNSURE if part in self.may_be_name else OTHER) for part in parts]
+        return [(part, UNSURE if part in self.may_be_name else UNMARKED) for part in parts]
 
     def retold(self) -> Pieces:
         """A natural sentence with a name in place of its pronoun."""
@@ -235,19 +245,9 @@ class Corpus:
             return self.record()
         return self.prose(pick(self.examples if chance(0.5) else self.glosses))
 
-    def passage(self) -> tuple[str, list[int]]:
-        """A text, and a label for each of its characters."""
+    def passage(self) -> Pieces:
         pieces = self.sentence()
         for _ in range(pick([0] * 14 + [1, 1, 1, 2, 3, 6])):
             pieces += [(pick([" ", ". ", "\n", "\n\n"]), OTHER), *self.sentence()]
         recase = pick([str] * 16 + [str.lower, str.lower, str.upper])
-        pieces = [(recase(text), label) for text, label in pieces]
-        return "".join(t for t, _ in pieces), [label for t, label in pieces for _ in t]
-
-
-if __name__ == "__main__":
-    corpus = Corpus(seed=0)
-    for _ in range(40):
-        text, labels = corpus.passage()
-        marked = "".join(c if label in (NAME, ADDRESS) else "·" for c, label in zip(text, labels))
-        print(json.dumps(text, ensure_ascii=False), re.sub("·+", "·", repr(marked)))
+        return [(recase(text), label) for text, label in pieces]

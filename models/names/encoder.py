@@ -1,72 +1,86 @@
-"""MiniLM with its own weights frozen, and the small part that is trained on top of them."""
-
-import re
+"""The tagger, which is MiniLM's first layers with a new head, and the screen that runs before it."""
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
-# The last two of its six layers mostly serve sentence similarity, and cost a third of the time.
-LAYERS, WIDTH, HEADS, RANK, LABELS = 4, 384, 12, 16, 4
-PROJECTIONS = [
-    "attention.self.query", "attention.self.key", "attention.self.value",
-    "attention.output.dense", "intermediate.dense", "output.dense",
-]  # fmt: skip
-
-# The same split and shapes as packages/perception/src/models/word-pieces.ts.
-WORD = re.compile(r"[^\W_]+|\S")
-SHAPES = 8
+WIDTH, HEADS, MARKS, ANSWERS = 384, 12, 15, 4
+PROJECTIONS = {
+    "query": "attention.self.query", "key": "attention.self.key", "value": "attention.self.value",
+    "mix": "attention.output.dense", "widen": "intermediate.dense", "narrow": "output.dense",
+}  # fmt: skip
+# What goes into a projection is one byte, in steps of a sixteenth. With that range fixed and trained
+# for, the 8-bit model answers as the trained one does, whatever else is in its batch.
+STEP, WEIGHT_STEPS = 1 / 16, 63
 
 
-def shape_of(word: str, starts_line: bool) -> int:
-    """MiniLM reads lower case and no line breaks. This gives both back."""
-    case = 0 if word == word.lower() else 2 if len(word) > 1 and word == word.upper() else 1
-    return (3 if case == 1 and word[1:] != word[1:].lower() else case) + 4 * starts_line
+class Projection(nn.Linear):
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(functional.hardtanh(x, -128 * STEP, 127 * STEP))
+
+
+def loaded(module: nn.Module, base: dict[str, Tensor], name: str) -> nn.Module:
+    module.load_state_dict({part: base[f"{name}.{part}"] for part in ("weight", "bias")})
+    return module
+
+
+class Layer(nn.Module):
+    def __init__(self, base: dict[str, Tensor], name: str) -> None:
+        super().__init__()
+        for own, theirs in PROJECTIONS.items():
+            outputs, inputs = base[f"{name}.{theirs}.weight"].shape
+            self.add_module(own, loaded(Projection(inputs, outputs), base, f"{name}.{theirs}"))
+        self.mixed = loaded(nn.LayerNorm(WIDTH, 1e-12), base, f"{name}.attention.output.LayerNorm")
+        self.done = loaded(nn.LayerNorm(WIDTH, 1e-12), base, f"{name}.output.LayerNorm")
+
+    def forward(self, x: Tensor, visible: Tensor) -> Tensor:
+        query, key, value = (
+            project(x).unflatten(2, (HEADS, -1)).transpose(1, 2) for project in (self.query, self.key, self.value)
+        )
+        # Written out, since PyTorch's own attention takes most of a step in bfloat16 on a CPU.
+        with torch.autocast(x.device.type, enabled=False):
+            match = query.float() @ key.float().transpose(2, 3) * (WIDTH / HEADS) ** -0.5
+            seen = match.masked_fill(~visible[:, None, None, :], -1e4).softmax(3) @ value.float()
+        x = self.mixed(x + self.mix(seen.transpose(1, 2).flatten(2)))
+        return self.done(x + self.narrow(functional.gelu(self.widen(x))))
 
 
 class Tagger(nn.Module):
+    """Takes rows of the word table, which is never trained, so that all its languages stay aligned."""
+
+    def __init__(self, base: dict[str, Tensor], layers: int) -> None:
+        super().__init__()
+        places, types = (base[f"embeddings.{table}_embeddings.weight"] for table in ("position", "token_type"))
+        self.register_buffer("places", places[:128] + types[0])
+        self.start = loaded(nn.LayerNorm(WIDTH, 1e-12), base, "embeddings.LayerNorm")
+        self.marks = nn.Linear(MARKS, WIDTH, bias=False)
+        nn.init.zeros_(self.marks.weight)
+        self.layers = nn.ModuleList(Layer(base, f"encoder.layer.{at}") for at in range(layers))
+        self.head = nn.Linear(WIDTH, ANSWERS)
+
+    def forward(self, words: Tensor, marks: Tensor, visible: Tensor) -> Tensor:
+        x = self.start(words + self.places[: words.shape[1]]) + self.marks(marks)
+        for layer in self.layers:
+            x = layer(x, visible)
+        return self.head(x)
+
+
+class Screen(nn.Module):
+    """A hundredth of the tagger's work, and as many answers. It says where the tagger need not look."""
+
+    WIDTH = 96
+
     def __init__(self) -> None:
         super().__init__()
-        self.base = load_file(hf_hub_download(BASE, "model.safetensors"))
-        self.shapes = nn.Parameter(torch.zeros(SHAPES, WIDTH))
-        self.head = nn.Linear(WIDTH, LABELS)
-        self.down, self.up, self.bias = nn.ParameterDict(), nn.ParameterDict(), nn.ParameterDict()
-        for layer in range(LAYERS):
-            for at, projection in enumerate(PROJECTIONS):
-                outputs, inputs = self.base[f"encoder.layer.{layer}.{projection}.weight"].shape
-                key = f"{layer}_{at}"
-                self.down[key] = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
-                self.up[key] = nn.Parameter(torch.zeros(outputs, RANK))
-                self.bias[key] = nn.Parameter(torch.zeros(outputs))
-
-    def project(self, x: Tensor, layer: int, at: int) -> Tensor:
-        name, key = f"encoder.layer.{layer}.{PROJECTIONS[at]}", f"{layer}_{at}"
-        frozen = functional.linear(x, self.base[f"{name}.weight"], self.base[f"{name}.bias"])
-        return frozen + functional.linear(x @ self.down[key].T, self.up[key], self.bias[key])
-
-    def norm(self, x: Tensor, name: str) -> Tensor:
-        scale, shift = (self.base[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return functional.layer_norm(x, (WIDTH,), scale, shift, 1e-12)
-
-    def forward(self, ids: Tensor, shapes: Tensor) -> Tensor:
-        words, positions, types = (
-            self.base[f"embeddings.{table}_embeddings.weight"]
-            for table in ("word", "position", "token_type")
+        self.start = nn.LayerNorm(WIDTH)
+        self.narrow = nn.Linear(WIDTH + MARKS, self.WIDTH)
+        self.layers = nn.ModuleList(
+            nn.Conv1d(self.WIDTH, self.WIDTH, 3, padding=gap, dilation=gap) for gap in (1, 2, 4)
         )
-        x = self.norm(words[ids] + positions[: ids.shape[1]] + types[0], "embeddings")
-        x = functional.dropout(x + self.shapes[shapes], 0.1, self.training)
-        visible = (ids != 0)[:, None, None, :]
-        for layer in range(LAYERS):
-            query, key, value = (
-                self.project(x, layer, at).unflatten(2, (HEADS, -1)).transpose(1, 2)
-                for at in range(3)
-            )
-            mixed = functional.scaled_dot_product_attention(query, key, value, visible)
-            mixed = self.project(mixed.transpose(1, 2).flatten(2), layer, 3)
-            x = self.norm(x + mixed, f"encoder.layer.{layer}.attention.output")
-            widened = functional.gelu(self.project(x, layer, 4))
-            x = self.norm(x + self.project(widened, layer, 5), f"encoder.layer.{layer}.output")
-        return self.head(x)
+        self.head = nn.Linear(self.WIDTH, ANSWERS)
+
+    def forward(self, words: Tensor, marks: Tensor, visible: Tensor) -> Tensor:
+        x = self.narrow(torch.cat([self.start(words), marks], 2)).relu().transpose(1, 2)
+        for layer in self.layers:
+            x = x + layer(x * visible[:, None, :]).relu()
+        return self.head(x.transpose(1, 2))

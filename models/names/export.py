@@ -1,34 +1,25 @@
-"""Writes the trained adapter as ONNX graphs: python export.py CHECKPOINT
+"""Writes the trained model as ONNX files: python export.py WEIGHTS
 
-The graphs hold none of MiniLM's weights. They point into the publisher's own model.safetensors, and
-ONNX Runtime merges (and, for the CPU, quantises) the two when it folds constants at load.
+The tagger's graphs for the CPU and for a GPU share one file of 8-bit weights. No graph holds the word
+table: its rows are read from the publisher's own file as they are needed.
 """
 
-import json
-import struct
 import sys
 from pathlib import Path
 
 import numpy
 import onnx
-import torch
-from encoder import BASE, HEADS, LAYERS, PROJECTIONS, WIDTH
-from huggingface_hub import hf_hub_download
+import pack
+from encoder import ANSWERS, HEADS, MARKS, STEP, WIDTH
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.torch import load_file
 
-TARGET = Path(__file__).parents[2] / "packages/perception/src/models/name-adapter"
-
-BASE_FILE = hf_hub_download(BASE, "model.safetensors")
-BASE_WEIGHTS = load_file(BASE_FILE)
-with open(BASE_FILE, "rb") as weights:
-    (header_size,) = struct.unpack("<Q", weights.read(8))
-    HEADER = json.loads(weights.read(header_size))
+TARGET = Path(__file__).parents[2] / "packages/perception/data/name-model"
+SHARED_FILE = "tagger.weights"
 
 
 class Graph:
-    def __init__(self, trained: dict[str, torch.Tensor], quantised: bool) -> None:
-        self.trained, self.quantised = trained, quantised
+    def __init__(self, trained: pack.Arrays) -> None:
+        self.trained = trained
         self.nodes: list[onnx.NodeProto] = []
         self.tensors: list[TensorProto] = []
 
@@ -42,85 +33,105 @@ class Graph:
         self.tensors.append(numpy_helper.from_array(numpy.array(value, dtype), name))
         return name
 
-    def base(self, name: str) -> str:
-        start, end = HEADER[name]["data_offsets"]
-        shape = HEADER[name]["shape"]
-        tensor = TensorProto(name=name, data_type=TensorProto.FLOAT, dims=shape)
+    def own(self, name: str) -> str:
+        return self.constant(self.trained[name])
+
+    def linear(self, x: str, name: str) -> str:
+        x = self.op("MatMul", x, self.constant(self.trained[f"{name}.weight"].T))
+        return self.op("Add", x, self.own(f"{name}.bias")) if f"{name}.bias" in self.trained else x
+
+    def norm(self, x: str, name: str, epsilon: float = 1e-12) -> str:
+        return self.op("LayerNormalization", x, self.own(f"{name}.weight"), self.own(f"{name}.bias"), epsilon=epsilon)
+
+    def finish(self, scores: str) -> bytes:
+        self.nodes.append(helper.make_node("Sigmoid", [scores], ["odds"]))
+        *inputs, odds = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, ["rows", "pieces", *width])
+            for name, width in {"words": [WIDTH], "marks": [MARKS], "visible": [], "odds": [ANSWERS]}.items()
+        )
+        graph = helper.make_graph(self.nodes, "names", inputs, [odds], self.tensors)
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+
+
+class ScreenGraph(Graph):
+    def build(self) -> bytes:
+        x = self.op("Concat", self.norm("words", "screen.start", 1e-5), "marks", axis=2)
+        x = self.op("Transpose", self.op("Relu", self.linear(x, "screen.narrow")), perm=[0, 2, 1])
+        visible = self.op("Unsqueeze", "visible", self.constant([1], numpy.int64))
+        for at, gap in enumerate((1, 2, 4)):
+            weights = (self.own(f"screen.layers.{at}.{part}") for part in ("weight", "bias"))
+            seen = self.op("Conv", self.op("Mul", x, visible), *weights, dilations=[gap], pads=[gap, gap])
+            x = self.op("Add", x, self.op("Relu", seen))
+        return self.finish(self.linear(self.op("Transpose", x, perm=[0, 2, 1]), "screen.head"))
+
+
+class TaggerGraph(Graph):
+    def __init__(self, trained: pack.Arrays, in_bytes: bool) -> None:
+        super().__init__(trained)
+        self.in_bytes, self.shared = in_bytes, bytearray()
+
+    def share(self, array: numpy.ndarray) -> str:
+        kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = TensorProto(name=f"s{len(self.shared)}", data_type=kind, dims=array.shape)
         tensor.data_location = TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value="model.safetensors")
-        tensor.external_data.add(key="offset", value=str(8 + header_size + start))
-        tensor.external_data.add(key="length", value=str(end - start))
+        for key, value in {"location": SHARED_FILE, "offset": len(self.shared), "length": array.nbytes}.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self.shared += array.tobytes()
         self.tensors.append(tensor)
-        return name
+        return tensor.name
 
     def own(self, name: str) -> str:
-        half = self.constant(self.trained[name].numpy(), numpy.float16)
-        return self.op("Cast", half, to=TensorProto.FLOAT)
+        return self.share(self.trained[name])
 
-    def project(self, x: str, layer: int, at: int) -> str:
-        name, key = f"encoder.layer.{layer}.{PROJECTIONS[at]}", f"{layer}_{at}"
-        up, down = f"up.{key}", f"down.{key}"
-        weight = self.op("Gemm", self.own(up), self.own(down), self.base(f"{name}.weight"))
-        bias = self.op("Add", self.base(f"{name}.bias"), self.own(f"bias.{key}"))
-        if not self.quantised:
-            return self.op("Add", self.op("MatMul", x, self.op("Transpose", weight)), bias)
-        # The scales are worked out here, since every step left for load time costs memory there.
-        # Seven bits, because AVX2 without VNNI overflows on eight.
-        merged = BASE_WEIGHTS[f"{name}.weight"] + self.trained[up] @ self.trained[down]
-        scale = self.constant((merged.abs().amax(1) / 63).numpy())
-        zero = self.constant(numpy.zeros(len(merged)), numpy.int8)
-        steps = self.op("Transpose", self.op("QuantizeLinear", weight, scale, zero, axis=0))
-        return self.op("DynamicQuantizeMatMul", x, steps, scale, "", bias, domain="com.microsoft")
+    def project(self, x: str, *names: str) -> str:
+        """Several projections of one input are one wider product."""
+        steps, scale, bias = (
+            self.share(numpy.concatenate([self.trained[f"{name}.{part}"] for name in names]).T)
+            for part in ("weight/steps", "weight/scale", "bias")
+        )
+        if self.in_bytes:
+            step, zero = self.constant(STEP), self.constant(128, numpy.uint8)
+            x = self.op("QuantizeLinear", x, step, zero)
+            return self.op("MatMulIntegerToFloat", x, steps, step, scale, zero, "", bias, domain="com.microsoft")
+        # The weights turn into floats once, when the runtime folds constants.
+        weight = self.op("Mul", self.op("Cast", steps, to=TensorProto.FLOAT), scale)
+        x = self.op("Clip", x, self.constant(-128 * STEP), self.constant(127 * STEP))
+        return self.op("Add", self.op("MatMul", x, weight), bias)
 
-    def norm(self, x: str, name: str) -> str:
-        scale, shift = (self.base(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return self.op("LayerNormalization", x, scale, shift, epsilon=1e-12)
-
-    def layer(self, x: str, hidden: str, layer: int) -> str:
+    def layer(self, x: str, hidden: str, name: str) -> str:
+        three = self.project(x, *(f"{name}.{part}" for part in ("query", "key", "value")))
+        parts = [f"{three}.{at}" for at in range(3)]
+        self.nodes.append(helper.make_node("Split", [three], parts, axis=2, num_outputs=3))
         heads = self.constant([0, 0, HEADS, WIDTH // HEADS], numpy.int64)
         query, key, value = (
-            self.op("Transpose", self.op("Reshape", self.project(x, layer, at), heads), perm=order)
-            for at, order in enumerate([[0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]])
+            self.op("Transpose", self.op("Reshape", part, heads), perm=order)
+            for part, order in zip(parts, [[0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3]])
         )
         match = self.op("Mul", self.op("MatMul", query, key), self.constant((WIDTH / HEADS) ** -0.5))
-        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", match, hidden)), value)
-        mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
-        mixed = self.op("Reshape", mixed, self.constant([0, 0, WIDTH], numpy.int64))
-        name = f"encoder.layer.{layer}"
-        x = self.norm(self.op("Add", x, self.project(mixed, layer, 3)), f"{name}.attention.output")
-        widened = self.op("Gelu", self.project(x, layer, 4), domain="com.microsoft")
-        return self.norm(self.op("Add", x, self.project(widened, layer, 5)), f"{name}.output")
+        seen = self.op("MatMul", self.op("Softmax", self.op("Add", match, hidden)), value)
+        seen = self.op("Reshape", self.op("Transpose", seen, perm=[0, 2, 1, 3]), self.constant([0, 0, WIDTH], numpy.int64))
+        x = self.norm(self.op("Add", x, self.project(seen, f"{name}.mix")), f"{name}.mixed")
+        widened = self.op("Gelu", self.project(x, f"{name}.widen"))
+        return self.norm(self.op("Add", x, self.project(widened, f"{name}.narrow")), f"{name}.done")
 
-    def build(self) -> onnx.ModelProto:
-        words, positions, types = (
-            self.base(f"embeddings.{table}_embeddings.weight")
-            for table in ("word", "position", "token_type")
-        )
-        length = self.op("Shape", "ids", start=1)
-        x = self.op("Slice", positions, self.constant([0], numpy.int64), length)
-        x = self.op("Add", x, self.op("Gather", types, self.constant(0, numpy.int64)))
-        x = self.norm(self.op("Add", self.op("Gather", words, "ids"), x), "embeddings")
-        x = self.op("Add", x, self.op("Gather", self.own("shapes"), "shapes_of_words"))
-        padding = self.op("Equal", "ids", self.constant(0, numpy.int32))
-        hidden = self.op("Where", padding, self.constant(-1e4), self.constant(0))
+    def build(self) -> bytes:
+        length = self.op("Shape", "visible", start=1)
+        places = self.op("Slice", self.own("tagger.places"), self.constant([0], numpy.int64), length)
+        x = self.norm(self.op("Add", "words", places), "tagger.start")
+        x = self.op("Add", x, self.linear("marks", "tagger.marks"))
+        hidden = self.op("Mul", self.op("Sub", "visible", self.constant(1)), self.constant(1e4))
         hidden = self.op("Unsqueeze", hidden, self.constant([1, 2], numpy.int64))
-        for layer in range(LAYERS):
-            x = self.layer(x, hidden, layer)
-        x = self.op("MatMul", x, self.op("Transpose", self.own("head.weight")))
-        x = self.op("Add", x, self.own("head.bias"))
-        self.nodes.append(helper.make_node("Softmax", [x], ["odds"]))
-        inputs = [
-            helper.make_tensor_value_info(name, TensorProto.INT32, ["rows", "pieces"])
-            for name in ("ids", "shapes_of_words")
-        ]
-        odds = helper.make_tensor_value_info("odds", TensorProto.FLOAT, ["rows", "pieces", 4])
-        graph = helper.make_graph(self.nodes, "names", inputs, [odds], self.tensors)
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        for at in range(sum(name.endswith(".done.bias") for name in self.trained)):
+            x = self.layer(x, hidden, f"tagger.layers.{at}")
+        return self.finish(self.linear(x, "tagger.head"))
 
 
 if __name__ == "__main__":
-    TARGET.mkdir(exist_ok=True)
+    weights = pack.load(Path(sys.argv[1]))
+    TARGET.mkdir(parents=True, exist_ok=True)
+    (TARGET / "screen.onnx").write_bytes(ScreenGraph(weights).build())
     for device in ("cpu", "gpu"):
-        built = Graph(torch.load(sys.argv[1]), quantised=device == "cpu")
-        (TARGET / f"{device}.onnx").write_bytes(built.build().SerializeToString())
+        tagger = TaggerGraph(weights, in_bytes=device == "cpu")
+        (TARGET / f"tagger-{device}.onnx").write_bytes(tagger.build())
+    (TARGET / SHARED_FILE).write_bytes(tagger.shared)

@@ -9,7 +9,7 @@ from pathlib import Path
 import sources
 import stopwordsiso
 
-TARGET = Path(__file__).parents[2] / "packages/perception/src/text/lexicon.txt"
+TARGET = Path(__file__).parents[2] / "packages/perception/data/lexicon.txt"
 UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae"})
 
 marks: dict[str, set[str]] = defaultdict(set)
@@ -31,22 +31,27 @@ def flat(lists: Iterable[list[str]]) -> list[str]:
     return [word for words in lists for word in words]
 
 
-entries = list(sources.synsets())
-mark("g", flat(sources.name_lists("first")))
-mark("G", sources.census("first:male")[:700] + sources.census("first:female")[:1200])
-mark("s", flat(sources.name_lists("last")))
-mark("S", sources.census("last")[:3000])
-mark("T", sources.census("last")[:250])
-mark("W", sources.english("words", 20))
-mark("w", sources.english("words", 50))
-mark("p", flat(sources.mimesis_lists("address", "city")))
-mark("P", flat(words for subject, words, _ in entries if subject == sources.LOCATION and words[0].istitle()))
-mark("F", stopwordsiso.stopwords(["de", "fr", "es", "pt", "it", "nl"]))
-mark("f", filter(sources.is_latin, flat(sources.mimesis_lists("text", "words"))))
-# Adjectives of nations and faiths, languages and the like: capitalised, and yet nobody's name.
-personal = {w for subject, words, gloss in entries for w in words if re.search(r"\d{3}", gloss)}
-mark("t", (w for s, words, _ in entries if s in (0, 1, 10, 28) for w in words
-           if w.istitle() and w not in personal))  # fmt: skip
+def main() -> None:
+    entries = list(sources.synsets())
+    mark("g", flat(sources.name_lists("first")))
+    mark("G", sources.census("first:male")[:700] + sources.census("first:female")[:1200])
+    mark("s", flat(sources.name_lists("last")))
+    mark("S", sources.census("last")[:3000])
+    mark("T", sources.census("last")[:250])
+    mark("W", sources.english("words", 20))
+    mark("w", sources.english("words", 50))
+    mark("p", flat(sources.mimesis_lists("address", "city")))
+    mark("P", flat(words for subject, words, _ in entries if subject == sources.LOCATION and words[0].istitle()))
+    mark("F", stopwordsiso.stopwords(["de", "fr", "es", "pt", "it", "nl"]))
+    mark("f", filter(sources.is_latin, flat(sources.mimesis_lists("text", "words"))))
+    # Adjectives of nations and faiths, languages and the like: capitalised, and yet nobody's name.
+    personal = {w for subject, words, gloss in entries for w in words if re.search(r"\d{3}", gloss)}
+    mark("t", (w for s, words, _ in entries if s in (0, 1, 10, 28) for w in words
+               if w.istitle() and w not in personal))  # fmt: skip
 
-TARGET.write_text("".join(f"{word} {''.join(sorted(marks[word]))}\n" for word in sorted(marks)))
-print(f"{len(marks)} words")
+    TARGET.write_text("".join(f"{word} {''.join(sorted(marks[word]))}\n" for word in sorted(marks)))
+    print(f"{len(marks)} words")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,70 +1,97 @@
-"""Trains the name model's adapter: python train.py CHECKPOINT [PASSAGES]"""
+"""Trains the name model: python train.py PACK WEIGHTS [--after WEIGHTS] [OPTIONS]
 
-import random
-import sys
+It uses a GPU if there is one. WEIGHTS is written every few hundred steps.
+"""
 
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import pack
 import torch
-from corpus import UNSURE, Corpus
-from encoder import BASE, WORD, Tagger, shape_of
-from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from batches import Batch, Texts
+from encoder import WEIGHT_STEPS, Projection, Screen, Tagger
+from labels import ANSWERS, NAME, UNMARKED
+from torch import Tensor, nn
 from torch.nn import functional
 
-LONGEST, TOKENS_PER_BATCH, LEARNING_RATE = 128, 768, 2e-3
-START, END = 101, 102
-Row = list[tuple[int, int, int]]
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+TARGETS = torch.tensor([[answer or 0.0 for answer in ANSWERS[at]] for at in sorted(ANSWERS)], device=DEVICE)
+WEIGHTS = torch.tensor([[float(a is not None) for a in ANSWERS[at]] for at in sorted(ANSWERS)], device=DEVICE)
+WEIGHTS[UNMARKED, 3] = 0.1
+WEIGHTS[NAME, 0] = 2
+WEIGHTS[:, 1:] *= 0.5
 
 
-def encode(tokenizer: Tokenizer, text: str, labels: list[int]) -> Row:
-    """Id, shape and label of each piece. A word's first piece answers for it."""
-    row, last = [(START, 0, UNSURE)], 0
-    for word in WORD.finditer(text):
-        shape = shape_of(word[0], "\n" in text[last : word.start()])
-        last = word.end()
-        for at, piece in enumerate(tokenizer.encode(word[0], add_special_tokens=False).ids):
-            row.append((piece, shape, UNSURE if at else labels[word.start()]))
-    return [*row[: LONGEST - 1], (END, 0, UNSURE)]
+def scores_of(model: nn.Module, table: Tensor, batch: Batch) -> Tensor:
+    marks = batch.marks_as_numbers(forget=0.15 * model.training)
+    with torch.autocast(DEVICE, torch.bfloat16):
+        return model(table[batch.ids], marks, batch.visible).float()
 
 
-def batches_of(rows: list[Row]) -> list[torch.Tensor]:
-    groups: list[list[Row]] = [[]]
-    for row in sorted(rows, key=len):
-        if (len(groups[-1]) + 1) * len(row) > TOKENS_PER_BATCH:
-            groups.append([])
-        groups[-1].append(row)
-    random.shuffle(groups)
-    return [
-        torch.tensor([row + [(0, 0, UNSURE)] * (len(group[-1]) - len(row)) for row in group])
-        for group in groups
-    ]
-
-
-def train(checkpoint: str, passages: int) -> None:
-    torch.manual_seed(0)
-    tokenizer = Tokenizer.from_file(hf_hub_download(BASE, "tokenizer.json"))
-    tokenizer.no_padding()
-    corpus = Corpus(seed=0)
-    batches = batches_of([encode(tokenizer, *corpus.passage()) for _ in range(passages)])
-    tagger = Tagger()
-    optimiser = torch.optim.AdamW(tagger.parameters(), LEARNING_RATE, weight_decay=0.05)
+def fit(model: nn.Module, table: Tensor, texts: Texts, steps: int, pieces: int, rate: float) -> Iterator[int]:
+    """Yields the step now and then, so that the caller can save."""
+    is_new = lambda name: name.startswith(("head", "marks"))
+    parts = [[p for name, p in model.named_parameters() if is_new(name) == new] for new in (False, True)]
+    optimiser = torch.optim.AdamW([{"params": part} for part in parts], weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, len(batches), pct_start=0.06, anneal_strategy="linear"
+        optimiser, [rate, 2e-3], steps, pct_start=0.03, anneal_strategy="linear", cycle_momentum=False
     )
     losses = []
-    for step, batch in enumerate(batches, 1):
-        ids, shapes, labels = batch.unbind(2)
-        scores = tagger(ids, shapes).flatten(0, 1)
-        loss = functional.cross_entropy(scores, labels.flatten(), label_smoothing=0.02)
+    model.train()
+    for step, rows in enumerate(texts.groups(steps, pieces), 1):
+        batch = texts.batch(rows)
+        weights = WEIGHTS[batch.labels] * batch.answers[..., None]
+        scores, targets = scores_of(model, table, batch), TARGETS[batch.labels]
+        loss = functional.binary_cross_entropy_with_logits(scores, targets, weights, reduction="sum") / pieces
         optimiser.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(tagger.parameters(), 1.0)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
         optimiser.step()
         schedule.step()
         losses.append(loss.item())
-        if step % 100 == 0 or step == len(batches):
-            print(f"{step}/{len(batches)}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
-            torch.save(tagger.state_dict(), checkpoint)
+        if step % 100 == 0:
+            print(f"{type(model).__name__} {step}/{steps}: loss {sum(losses[-100:]) / 100:.4f}", flush=True)
+        if step % 500 == 0 or step == steps:
+            yield step
+    model.eval()
+
+
+def arrays_of(prefix: str, model: nn.Module) -> pack.Arrays:
+    arrays = {f"{prefix}.{name}": tensor.cpu().numpy() for name, tensor in model.state_dict().items()}
+    for name, module in model.named_modules():
+        if isinstance(module, Projection):
+            key = f"{prefix}.{name}.weight"
+            arrays |= pack.quantised(key, arrays.pop(key), WEIGHT_STEPS)
+    return arrays
+
+
+def main(source: Path, target: Path, after: Path | None, steps: int, stop: int, layers: int, pieces: int) -> None:
+    torch.manual_seed(0)
+    arrays = pack.restored(pack.load(source))
+    base = {name: torch.tensor(array) for name, array in arrays.items() if name.startswith(("emb", "enc"))}
+    table = base["embeddings.word_embeddings.weight"].to(DEVICE)
+    texts = Texts(arrays, "train", DEVICE)
+    screen, tagger = Screen().to(DEVICE), Tagger(base, layers).to(DEVICE)
+    if after:
+        earlier = pack.restored(pack.load(after))
+        for prefix, model in {"screen": screen, "tagger": tagger}.items():
+            model.load_state_dict({name: torch.tensor(earlier[f"{prefix}.{name}"]) for name in model.state_dict()})
+    slower = 0.6 if after else 1
+    list(fit(screen, table, texts, steps, 2 * pieces, 3e-3 * slower))
+    for step in fit(tagger, table, texts, steps, pieces, 2e-4 * slower):
+        pack.save(target, arrays_of("tagger", tagger) | arrays_of("screen", screen))
+        if step == stop:
+            break
 
 
 if __name__ == "__main__":
-    train(sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 60_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("target", type=Path)
+    parser.add_argument("--steps", type=int, default=3000)
+    parser.add_argument("--stop", type=int, default=0, help="ends early, at a multiple of 500 steps")
+    parser.add_argument("--after", type=Path, help="the weights of an earlier round, to go on from")
+    parser.add_argument("--layers", type=int, default=6)
+    parser.add_argument("--pieces", type=int, default=768, help="in a batch")
+    main(**vars(parser.parse_args()))

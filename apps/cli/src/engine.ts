@@ -23,6 +23,16 @@ async function warnOfSettings(engine: EngineClient): Promise<void> {
     console.error(`Warning: ${printable(warning)}`);
 }
 
+/** Masking must never be weaker than it can be without a word. */
+export async function warnOfMaskingGaps(engine: EngineClient): Promise<void> {
+  const { gap } = await engine.send('vault.maskingGap', {});
+  if (gap) console.error(`Warning: ${printable(gap)}`);
+  if ((await engine.send('models.missingBytes', {})) === 0) return;
+  console.error(
+    'Warning: The name model is missing or out of date, so many names are not masked. Run "chaperone models pull".',
+  );
+}
+
 /** An engine in this process. */
 export async function startEngine(
   options: { cdp?: string; attended?: boolean; browses?: boolean } = {},
@@ -75,6 +85,7 @@ export async function withEngine<T>(
     (await import('./terminal-prompts.ts')).answerOnTerminal(engine);
   }
   try {
+    await warnOfMaskingGaps(engine);
     return await Promise.race([work(engine), ...(app ? [app.lost] : [])]);
   } finally {
     await engine.close();

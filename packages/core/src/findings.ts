@@ -19,9 +19,14 @@ export const TEXT_KINDS = [
   'PASSWORD',
   'PIN',
   'OTP',
+  'HEALTH',
+  'MONEY',
   // One of the person's own "always mask" terms.
   'TERM',
 ] as const;
+
+/** Tasks often need these, so they are masked only in `strict` or when they are switched on. */
+export const OPTIONAL_KINDS = ['HEALTH', 'MONEY'] as const;
 
 /** `UNREAD` is whatever was not scanned, or was found and could not be read. */
 export const PIXEL_KINDS = ['FACE', 'BARCODE', 'UNREAD'] as const;
@@ -46,6 +51,8 @@ export interface TextContext {
     hints?: string;
   };
   isUrl?: boolean;
+  /** The page's own, such as `pt-BR`. Given only with text that could hold a phone number. */
+  language?: string;
 }
 
 /** A piece of text that is detected on as a whole. */

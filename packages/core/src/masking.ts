@@ -45,6 +45,20 @@ export interface KnownValue {
   belongsAt(url: string): boolean;
 }
 
+/** One of the person's own values, from the vault. */
+export interface OwnValue {
+  value: string;
+  kind: TextKind;
+  /** The person listed it under "About you", so it is masked even if it is short or an everyday word. */
+  listed: boolean;
+}
+
+export interface OwnValues {
+  values: OwnValue[];
+  /** For the person to read, when the vault could not be opened and so there are no values. */
+  gap?: string;
+}
+
 export interface Resolved {
   text: string;
   values: KnownValue[];

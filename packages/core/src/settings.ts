@@ -129,6 +129,8 @@ export const PrivacySettings = z.object({
   /** By site: a host, which also covers the hosts below it. */
   siteLevels: z.record(z.string(), PrivacyLevel).default({}),
   kindsOff: z.array(Kind).default([]),
+  /** Of the kinds that are off by default. `strict` masks them in any case. */
+  kindsOn: z.array(Kind).default([]),
   alwaysMask: z.array(z.string().min(1)).default([]),
   neverMask: z.array(z.string().min(1)).default([]),
 });

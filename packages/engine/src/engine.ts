@@ -108,6 +108,7 @@ export function createEngine(options: EngineOptions): Engine {
     chrome: () => chrome.get(),
     observers: [],
     sharedTools: () => vaultTools(vault),
+    ownValues: () => vault.ownValues(),
     rulesFor: async (request) => new SettingsRules(shared, request, await readAdminPolicy()),
   });
   const parts: EngineParts = {

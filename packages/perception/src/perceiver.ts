@@ -13,7 +13,7 @@ export interface LocalPerceiver extends Perceiver {
 }
 
 const WITHOUT_NAME_MODEL =
-  'names and addresses are found by rules and word lists alone, which miss more of the unusual ones. Run "chaperone models pull".';
+  'names and addresses are found by rules and word lists alone, which miss many, and most of those in other scripts than Latin. Download it under Privacy, or run "chaperone models pull".';
 
 /** Detection in this process. Its parts load on first use, so that importing it costs nothing. */
 export function createPerceiver({
@@ -37,7 +37,9 @@ export function createPerceiver({
 
   return {
     async findInText(passages, skip, signal) {
-      const wantsModel = !skip.includes('NAME') || !skip.includes('ADDRESS');
+      const wantsModel = (['NAME', 'ADDRESS', 'HEALTH'] as const).some(
+        (kind) => !skip.includes(kind),
+      );
       const [{ finder, refineWith }, model] = await unlessAborted(
         Promise.all([text(), wantsModel ? names.get() : undefined]),
         signal,

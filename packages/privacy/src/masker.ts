@@ -1,6 +1,7 @@
 import {
   ChaperoneError,
   markSafe,
+  OPTIONAL_KINDS,
   PLACEHOLDER,
   type Finding,
   type Kind,
@@ -25,10 +26,11 @@ import { decodeEscapes } from './known/encodings.ts';
 import { isVaultOnly, type PlaceholderTable, type Entry } from './known/placeholder-table.ts';
 import { holdsPassword, loadTable, saveTable, type SavedEntry } from './known/saved-table.ts';
 import { Spellings } from './known/spellings.ts';
-import { lettersOf } from './known/skeleton.ts';
 import { staysInItsPlace } from './known/spreading.ts';
 import type { Sighting } from './known/value-index.ts';
+import { findTermForms, neverMasked } from './listed-terms.ts';
 import { disjoint, maskedPassage, substitute } from './masked-passage.ts';
+import type { OwnValueFinder } from './own-values.ts';
 import { mapContent } from './payload.ts';
 import {
   escapePlaceholders,
@@ -43,6 +45,7 @@ export interface MaskerOptions {
   perceiver: Pick<Perceiver, 'findInText'>;
   /** Read at each use, so a change takes effect mid-run. */
   settings: () => PrivacySettings;
+  ownValues?: OwnValueFinder | undefined;
   /** What `save` gave, for a conversation that goes on. */
   saved?: object[] | undefined;
 }
@@ -78,8 +81,10 @@ class ConversationMasker implements Masker {
   #spellings: Spellings | undefined;
   readonly #detections: DetectionCache;
   readonly #settings: () => PrivacySettings;
+  readonly #ownValues: OwnValueFinder | undefined;
 
-  constructor({ perceiver, settings, saved = [] }: MaskerOptions) {
+  constructor({ perceiver, settings, ownValues, saved = [] }: MaskerOptions) {
+    this.#ownValues = ownValues;
     this.#detections = new DetectionCache(perceiver);
     this.#settings = settings;
     this.#table = loadTable(saved as SavedEntry[]);
@@ -87,6 +92,7 @@ class ConversationMasker implements Masker {
 
   async maskPassages(passages: SourcedPassage[], signal?: AbortSignal): Promise<MaskedPassage[]> {
     const detected = await this.#detect(passages, signal);
+    for (const each of detected) each.findings.push(...this.#listedIn(each));
     for (const term of this.#settings().alwaysMask) {
       if (term.trim()) this.#table.learn(term.trim(), 'TERM');
     }
@@ -257,9 +263,27 @@ class ConversationMasker implements Masker {
   }
 
   #skippedAt(url: string | undefined): Kind[] {
-    const shown = this.levelAt(url) === 'secrets-only' ? SHOWN_WHEN_SECRETS_ONLY : [];
-    // What was not scanned has no switch.
-    return [...this.#settings().kindsOff.filter((kind) => kind !== 'UNREAD'), ...shown];
+    const [level, { kindsOff, kindsOn }] = [this.levelAt(url), this.#settings()];
+    return [
+      // What was not scanned has no switch.
+      ...kindsOff.filter((kind) => kind !== 'UNREAD'),
+      ...(level === 'secrets-only' ? SHOWN_WHEN_SECRETS_ONLY : []),
+      ...(level === 'strict' ? [] : OPTIONAL_KINDS.filter((kind) => !kindsOn.includes(kind))),
+    ];
+  }
+
+  /** What the person asked to have masked and no detector found, whatever the level. */
+  #listedIn({ passage, findings }: Detected): Finding[] {
+    const { alwaysMask, neverMask } = this.#settings();
+    const text = withoutTokens(passage.text);
+    // Only a longer term, such as a firm that has their surname, lets one of their values through.
+    const isExempt = neverMasked(text, neverMask, { longerOnly: true });
+    const own = (this.#ownValues?.findIn(text) ?? []).filter(({ finding }) => !isExempt(finding));
+    for (const { whole } of own) this.#table.learn(whole.value, whole.kind);
+    const listed = [...own.map(({ finding }) => finding), ...findTermForms(text, alwaysMask)];
+    return disjoint(listed).filter(
+      ({ start, end }) => !findings.some((found) => found.start <= start && end <= found.end),
+    );
   }
 
   async #detect(passages: SourcedPassage[], signal?: AbortSignal): Promise<Detected[]> {
@@ -270,16 +294,16 @@ class ConversationMasker implements Masker {
       byUrl.set(each.passage.url, group);
       group.push(each);
     }
-    const neverMask = new Set(this.#settings().neverMask.map(lettersOf));
     for (const [url, group] of byUrl) {
       const skip = this.#skippedAt(url);
       const texts = group.map(({ passage }) => passage);
       const found = await this.#detections.find(texts, skip, signal);
       for (const [index, each] of group.entries()) {
+        const isExempt = neverMasked(each.passage.text, this.#settings().neverMask);
         const isWanted = (finding: Finding): boolean =>
           !skip.includes(finding.kind) &&
-          (isVaultOnly(finding.kind) || !this.#table.isReleased(valueAt(each.passage, finding))) &&
-          (isVaultOnly(finding.kind) || !neverMask.has(lettersOf(valueAt(each.passage, finding))));
+          !isExempt(finding) &&
+          (isVaultOnly(finding.kind) || !this.#table.isReleased(valueAt(each.passage, finding)));
         each.findings = this.#outsidePlaceholders(each.passage, found[index] ?? []).filter(
           isWanted,
         );
@@ -321,7 +345,7 @@ class ConversationMasker implements Masker {
       // A distinctive value is masked whatever the site's level: the gate would stop it.
       return reach === 'everywhere' || typed || !skip.includes(kind);
     };
-    return this.#table.find(withoutTokens(text), wanted).map(({ start, end, known: found }) => {
+    return this.#sightingsIn(text, wanted).map(({ start, end, known: found }) => {
       const known = this.#table.alone(found);
       if (!echoed && known.reach !== 'echoes') claim(known, url);
       return { start, end, kind: known.kind, placeholder: known.placeholder, ...SEEN_BEFORE };
@@ -329,7 +353,15 @@ class ConversationMasker implements Masker {
   }
 
   #distinctiveIn(text: string): Sighting<Entry>[] {
-    return this.#table.find(withoutTokens(text), ({ reach }) => reach === 'everywhere');
+    return this.#sightingsIn(text, ({ reach }) => reach === 'everywhere');
+  }
+
+  #sightingsIn(text: string, wanted: (entry: Entry) => boolean): Sighting<Entry>[] {
+    const isExempt = neverMasked(text, this.#settings().neverMask);
+    // A value that the model had typed stays masked, or typing it would be a way to read it.
+    return this.#table
+      .find(withoutTokens(text), wanted)
+      .filter(({ known: { kind, typed }, ...span }) => typed || !isExempt({ kind, ...span }));
   }
 
   // Masking one value can leave the next standing alone, so this goes on until nothing is found.

@@ -4,6 +4,7 @@ import type {
   DashboardEvent,
   EndStatus,
   Masker,
+  OwnValues,
   Perceiver,
   Permissions,
   PrivacySettings,
@@ -93,6 +94,7 @@ export interface RunParts {
   vault: JournalKeys;
   /** Rejects on a site rule that makes no sense. */
   rulesFor(request: RunRequest): Promise<RunRules>;
+  ownValues(): Promise<OwnValues>;
   queue: ApprovalQueue;
   observers: RunObserver[];
   /** Tools that every run gets beside the built-in ones. */

@@ -16,7 +16,15 @@ import {
   type Safe,
   type Watcher,
 } from '@chaperone/core';
-import { createGate, createMasker, joinSafe, linesOf, safe, shorten } from '@chaperone/privacy';
+import {
+  createGate,
+  createMasker,
+  joinSafe,
+  linesOf,
+  OwnValueFinder,
+  safe,
+  shorten,
+} from '@chaperone/privacy';
 import {
   builtInTools,
   createToolSession,
@@ -93,6 +101,7 @@ export class Run {
   readonly #parts: RunParts;
   readonly #request: RunRequest;
   readonly #onDrive: () => void;
+  readonly #ownValues = new OwnValueFinder();
   #words: Safe[];
   #address: string | undefined;
   #stop = new AbortController();
@@ -123,6 +132,7 @@ export class Run {
     const masker = createMasker({
       perceiver: parts.perceiver,
       settings: () => rules.privacy(),
+      ownValues: this.#ownValues,
       saved: saved?.list('values'),
     });
     this.masker = masker;
@@ -237,6 +247,7 @@ export class Run {
 
   /** Takes in the person's own words, which alone can give authority, and returns them masked. */
   async hear(words: string): Promise<Safe> {
+    await this.#learnOwnValues();
     // A stop does not end this, so that a note sent just before one is not lost.
     const text = await this.masker.maskTask(words, this.#request.startUrl);
     this.#words.push(text);
@@ -278,8 +289,16 @@ export class Run {
     await this.timeline.written;
   }
 
+  /** Returns why they could not be had, if they could not. */
+  async #learnOwnValues(): Promise<string | undefined> {
+    const { values, gap } = await this.#parts.ownValues();
+    this.#ownValues.add(values);
+    return gap;
+  }
+
   async #begin(): Promise<void> {
     const { kind, title, startUrl } = this.#request;
+    const gap = await this.#learnOwnValues();
     const opening = Promise.allSettled([KEEPS_NO_JOURNAL.includes(kind) || this.journal.open()]);
     // Only the person's titles can hold their data. A client called Claude is nobody to mask.
     const isPersons = kind === 'task' || kind === 'workflow';
@@ -295,6 +314,8 @@ export class Run {
       title: shorten(firstLine, TITLE_LENGTH),
       readOnly: this.readOnly,
     });
+    // Whoever starts a task has been told already.
+    if (gap && kind !== 'task') this.timeline.notice(await this.maskFailure(gap));
     if (opened.status === 'rejected' && kind === 'task') {
       const cause = await this.maskFailure(messageOf(opened.reason));
       this.timeline.notice(safe`This task cannot be continued after a restart. ${cause}`);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import {
+  AboutYou,
   ChaperoneError,
   VaultDraft,
   VaultEntry,
@@ -14,13 +15,14 @@ import { oneTimeCode } from './one-time-codes.ts';
 export const Contents = z.object({
   entries: z.array(VaultEntry),
   providerKeys: z.record(z.string(), z.string()),
+  aboutYou: AboutYou.prefault({}),
   /** What other parts must store and may not store in clear, such as a paused workflow's inputs. */
   kept: z.record(z.string(), z.string()).default({}),
 });
 export type Contents = z.infer<typeof Contents>;
 
 export function emptyContents(): Contents {
-  return { entries: [], providerKeys: {}, kept: {} };
+  return Contents.parse({ entries: [], providerKeys: {} });
 }
 
 export function originOf(site: string): string {

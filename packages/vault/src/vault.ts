@@ -1,7 +1,10 @@
 import {
   ChaperoneError,
+  type AboutYou,
   timerMs,
   type ImportReport,
+  messageOf,
+  type OwnValues,
   type VaultDraft,
   type VaultEntry,
   type VaultListing,
@@ -13,6 +16,7 @@ import { entryWithId, listingOf, mergeEntries, saveEntry, type Contents } from '
 import { parseExport } from './csv-import.ts';
 import { EncryptedStore, offerPassphrase, VaultLocked } from './encrypted-store.ts';
 import { keychainProblem } from './keychain.ts';
+import { mergeAboutYou, ownValuesIn } from './own-values.ts';
 import type { Sealer } from './sealer.ts';
 import { VaultUnavailable } from './unavailable.ts';
 import { VaultFile } from './vault-file.ts';
@@ -95,6 +99,24 @@ export class Vault {
     return this.#shelve('kept', name, text);
   }
 
+  async aboutYou(): Promise<AboutYou> {
+    return (await this.#read()).aboutYou;
+  }
+
+  saveAboutYou(aboutYou: AboutYou): Promise<void> {
+    return this.#change((contents) => void (contents.aboutYou = aboutYou));
+  }
+
+  /** For masking. Like a provider's key, they need no unlocking where the key can be had. */
+  async ownValues(): Promise<OwnValues> {
+    try {
+      return { values: ownValuesIn(await this.#store.read().finally(() => this.#afterShelf())) };
+    } catch (error) {
+      const effect = 'Your own details in the vault are masked only where a detector finds them.';
+      return { values: [], gap: `${effect} ${messageOf(error)}` };
+    }
+  }
+
   async entries(): Promise<VaultEntry[]> {
     const { entries } = await this.#read();
     return entries.toSorted((a, b) => a.name.localeCompare(b.name));
@@ -158,6 +180,7 @@ export class Vault {
     const backup = await readBackup(file, passphrase);
     return this.#change((contents) => {
       contents.providerKeys = { ...backup.providerKeys, ...contents.providerKeys };
+      mergeAboutYou(contents.aboutYou, backup.aboutYou);
       return mergeEntries(contents, backup.entries);
     });
   }

@@ -47,12 +47,34 @@ export function fieldHints(element: Element): string {
   return hints.filter(Boolean).join(' ');
 }
 
+const takesOneCharacter = (box: Element): boolean =>
+  box instanceof HTMLInputElement &&
+  /^(text|tel|number|password)$/.test(box.type) &&
+  (box.maxLength === 1 || (box.value.length <= 1 && box.offsetWidth <= 1.5 * box.offsetHeight));
+
+/** One of a row of small boxes, each for a character of a code. */
+function isCodeBox(element: Element): boolean {
+  if (!takesOneCharacter(element)) return false;
+  for (let row = element.parentElement, up = 0; row && up < 4; row = row.parentElement, up++) {
+    const boxes = [...row.querySelectorAll('input:not([type="hidden"])')];
+    if (boxes.length < 4) continue;
+    // A grid of marks or quantities has many more.
+    if (boxes.length > 16) return false;
+    const { top } = element.getBoundingClientRect();
+    const beside = boxes.filter(
+      (box) => takesOneCharacter(box) && Math.abs(box.getBoundingClientRect().top - top) < 4,
+    );
+    return beside.length >= 4 && beside.length <= 8;
+  }
+  return false;
+}
+
 export function fieldContext(element: Element): TextContext {
   return {
     label: fieldName(element),
     field: {
       type: fieldType(element),
-      autocomplete: attribute(element, 'autocomplete'),
+      autocomplete: isCodeBox(element) ? 'one-time-code' : attribute(element, 'autocomplete'),
       hints: fieldHints(element),
     },
   };

@@ -37,6 +37,7 @@ export const setupCommands = {
   'connector.signIn': z.object({ id: z.string() }),
   'tools.list': z.object({}),
   'perception.status': z.object({}),
+  'models.missingBytes': z.object({}),
   /** Fetches the default perception models, from Hugging Face or from a folder. */
   'models.pull': z.object({ from: z.string().optional() }),
   /** A GGUF for the `local` provider: a path, or `hf:OWNER/REPO/FILE.gguf`. Show this before a pull. */
@@ -80,6 +81,7 @@ export interface SetupResults {
   'provider.models': string[];
   'connector.test': { name: string; description: string }[];
   'tools.list': { name: string; description: string; enabled: boolean; warning?: string }[];
+  'models.missingBytes': number;
   'perception.status': PerceptionStatus;
 }
 

@@ -82,6 +82,18 @@ export interface ImportReport {
   skipped: { name: string; reason: string }[];
 }
 
+const Values = z.array(z.string().trim().min(1).max(300)).default([]);
+
+/** The person's own values, which are masked wherever they appear. */
+export const AboutYou = z.object({
+  names: Values,
+  family: Values,
+  addresses: Values,
+  numbers: Values,
+  handles: Values,
+});
+export type AboutYou = z.infer<typeof AboutYou>;
+
 const OneEntry = z.object({ id: z.string() });
 const Backup = z.object({ file: z.string().min(1), passphrase: z.string() });
 
@@ -96,6 +108,10 @@ export const vaultCommands = {
   /** Adds an entry or, with an id, replaces one. */
   'vault.save': z.object({ id: z.string().optional(), entry: VaultDraft }),
   'vault.remove': OneEntry,
+  'vault.aboutYou': z.object({}),
+  /** Says why the person's own values cannot be had for masking, if they cannot. */
+  'vault.maskingGap': z.object({}),
+  'vault.saveAboutYou': AboutYou,
   /** Reads a CSV export of a browser or a password manager. A preview stores nothing. */
   'vault.import': z.object({ file: z.string().min(1), preview: z.boolean() }),
   'vault.backup': Backup,
@@ -113,6 +129,8 @@ export interface VaultResults {
   'vault.list': VaultListing[];
   'vault.reveal': VaultEntry;
   'vault.save': VaultListing;
+  'vault.aboutYou': AboutYou;
+  'vault.maskingGap': { gap?: string };
   'vault.import': ImportReport;
   'vault.restore': ImportReport;
   'vault.repair': { keptAs: string };

@@ -5,14 +5,14 @@ import {
   type runCommands,
   type Table,
 } from '@chaperone/core';
-import { createMasker, safe } from '@chaperone/privacy';
+import { createMasker, OwnValueFinder, redactedText, safe } from '@chaperone/privacy';
 import { exportTable, startUrlOf, statusAfter, restoreTable } from '@chaperone/runs';
 import { readAdminPolicy } from '../admin-policy.ts';
 import type { Area, EngineParts, Input } from '../area.ts';
 import { Tasks } from './tasks.ts';
 
 export function runsArea(parts: EngineParts): Area<typeof runCommands> {
-  const { runs, queue, chrome, settings, perceiver } = parts;
+  const { runs, queue, chrome, settings, perceiver, vault } = parts;
   const tasks = new Tasks(parts);
 
   async function tableOf(
@@ -45,12 +45,14 @@ export function runsArea(parts: EngineParts): Area<typeof runCommands> {
   }: Input<'text.redact'>): Promise<CommandResult<'text.redact'>> {
     const saved = (await settings.load()).privacy;
     const chosen = (await readAdminPolicy()).privacy({ ...saved, level: privacy ?? saved.level });
+    const ownValues = new OwnValueFinder();
+    ownValues.add((await vault.ownValues()).values);
     const results: CommandResult<'text.redact'> = [];
     for (const text of texts) {
-      const masker = createMasker({ perceiver, settings: () => chosen });
+      const masker = createMasker({ perceiver, settings: () => chosen, ownValues });
       for (const masked of await masker.maskPassages([{ text }])) {
         const spans = masked.spans.map(({ start, end, kind }) => ({ start, end, kind }));
-        results.push({ text: masked.excerpt(), spans });
+        results.push({ text: redactedText(text, masked.spans), spans });
       }
     }
     return results;

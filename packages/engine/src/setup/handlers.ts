@@ -1,6 +1,6 @@
 import { findBrowsers } from '@chaperone/browser';
 import { faultOf, messageOf, type setupCommands } from '@chaperone/core';
-import { defaultModelsFolder, pullModels } from '@chaperone/perception';
+import { defaultModelsFolder, missingModelBytes, pullModels } from '@chaperone/perception';
 import { safe } from '@chaperone/privacy';
 import { isSwitchedOn } from '@chaperone/tools';
 import { readAdminPolicy } from '../admin-policy.ts';
@@ -58,6 +58,7 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
       // It follows `allowGpu`. A settings file that cannot be read is reported elsewhere.
       'perception.status': () =>
         Promise.allSettled([settings.load()]).then(() => perceiver.status()),
+      'models.missingBytes': () => missingModelBytes(defaultModelsFolder()),
       'models.pull': ({ from }) =>
         pullModels({
           folder: defaultModelsFolder(),

@@ -16,6 +16,8 @@ const HARMLESS: string[] = [
   'page.look',
   'chrome.status',
   'settings.warnings',
+  'vault.maskingGap',
+  'models.missingBytes',
 ] satisfies CommandName[];
 
 function mayAsk(name: string, input: unknown, ownRuns: Set<string>): boolean {

@@ -4,7 +4,7 @@ import { mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '@chaperone/core';
+import { messageOf, OPTIONAL_KINDS } from '@chaperone/core';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chromiumPath } from '../../../../e2e/rig/chromium.ts';
 import { createPerceiver, type LocalPerceiver } from '../perceiver.ts';
@@ -25,7 +25,7 @@ const unreachable = await pullModels({
 );
 
 async function valuesIn(perceiver: LocalPerceiver, text: string): Promise<string[]> {
-  const [findings] = await perceiver.findInText([{ text }], []);
+  const [findings] = await perceiver.findInText([{ text }], OPTIONAL_KINDS);
   return findings!.map(({ start, end }) => text.slice(start, end));
 }
 
@@ -41,10 +41,26 @@ describe.skipIf(unreachable)('with the model from the hub', () => {
     expect(await valuesIn(perceiver, filler + UNLISTED)).toEqual(['Quenthia']);
   });
 
-  test.each(['Add to Cart', 'Sony Bravia 55 Inch TV', 'Sair', 'Deploy with Terraform on Fargate'])(
-    '%j stays',
-    async (text) => expect(await valuesIn(perceiver, text)).toEqual([]),
-  );
+  test.each([
+    ['Вчера Воронцова подписала договор.', 'Воронцова'],
+    ['昨天我和欧阳晓峰一起吃饭。', '欧阳晓峰'],
+    ['資料は佐々木さんに渡しました。', '佐々木'],
+    ['وصل فهد المطيري إلى المكتب صباحا', 'فهد المطيري'],
+    ['OLUWASEUN ADEYEMI 2409.49', 'OLUWASEUN ADEYEMI'],
+  ])('the name in %j is found', async (text, name) => {
+    expect(await valuesIn(perceiver, text)).toEqual([name]);
+  });
+
+  test.each([
+    'Add to Cart',
+    'Sony Bravia 55 Inch TV',
+    'Sair',
+    'Deploy with Terraform on Fargate',
+    'It takes YYYY-MM-DD.',
+    'It takes YYYY-Www.',
+    'Blue Bottle Coffee 6.50',
+    '账户管理',
+  ])('%j stays', async (text) => expect(await valuesIn(perceiver, text)).toEqual([]));
 
   test('a model that arrives is used at once, and a damaged one is reported and mended', async () => {
     const folder = await mkdtemp(path.join(tmpdir(), 'chaperone-models-'));

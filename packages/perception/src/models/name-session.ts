@@ -1,38 +1,53 @@
 import type { Runner } from './devices.ts';
 import { loadRuntime, sessionOptions } from './runtime.ts';
+import { MARK } from './word-pieces.ts';
+import { WIDTH } from './word-table.ts';
 
-/** Rows of word pieces, padded with zeros to one length. */
+/** Rows of word pieces, padded to one length. */
 export interface Batch {
-  ids: Int32Array;
-  shapes: Int32Array;
+  words: Float32Array;
+  marks: Float32Array;
+  /** 1 for a piece, 0 for padding. */
+  visible: Float32Array;
   length: number;
 }
 
-const bytesOf = (dataUrl: string): Buffer =>
-  Buffer.from(dataUrl.slice(dataUrl.indexOf(',') + 1), 'base64');
+/** Gives four odds for each piece. */
+export type NameSession = Runner<Batch, Float32Array>;
 
-/** Joins our adapter to the publisher's weights. Gives four odds for each piece. */
-export async function openNameSession(
-  device: string,
-  weightsFolder: string,
-): Promise<Runner<Batch, Float32Array>> {
+async function bytesOf(file: Promise<{ default: string }>): Promise<Buffer> {
+  const dataUrl = (await file).default;
+  return Buffer.from(dataUrl.slice(dataUrl.indexOf(',') + 1), 'base64');
+}
+
+async function open(device: string, graph: Buffer, weights?: Buffer): Promise<NameSession> {
   const { InferenceSession, Tensor } = await loadRuntime();
-  const graph = await (device === 'cpu'
-    ? import('./name-adapter/cpu.onnx?url&inline')
-    : import('./name-adapter/gpu.onnx?url&inline'));
-  const session = await InferenceSession.create(
-    bytesOf(graph.default),
-    sessionOptions(device, { model_external_initializers_file_folder_path: weightsFolder }),
-  );
+  const session = await InferenceSession.create(graph, {
+    ...sessionOptions(device),
+    ...(weights && { externalData: [{ path: 'tagger.weights', data: weights }] }),
+  });
   return {
-    async run({ ids, shapes, length }) {
-      const size = [ids.length / length, length];
+    async run({ words, marks, visible, length }) {
+      const size = [visible.length / length, length];
       const { odds } = await session.run({
-        ids: new Tensor('int32', ids, size),
-        shapes_of_words: new Tensor('int32', shapes, size),
+        words: new Tensor(words, [...size, WIDTH]),
+        marks: new Tensor(marks, [...size, MARK.count]),
+        visible: new Tensor(visible, size),
       });
       return odds?.data as Float32Array;
     },
     release: () => session.release(),
   };
+}
+
+export const openScreen = async (): Promise<NameSession> =>
+  open('cpu', await bytesOf(import('../../data/name-model/screen.onnx?url&inline')));
+
+export async function openTagger(device: string): Promise<NameSession> {
+  const graph =
+    device === 'cpu'
+      ? import('../../data/name-model/tagger-cpu.onnx?url&inline')
+      : import('../../data/name-model/tagger-gpu.onnx?url&inline');
+  const weights = import('../../data/name-model/tagger.weights?url&inline');
+  return open(device, await bytesOf(graph), await bytesOf(weights));
 }

@@ -1,7 +1,7 @@
 import { copyFile, mkdir, rename } from 'node:fs/promises';
 import path from 'node:path';
 import { ChaperoneError } from '@chaperone/core';
-import { downloadFile, isIntact } from './download.ts';
+import { downloadFile, isIntact, statOf } from './download.ts';
 import { MODEL_FILES, type ModelFile } from './manifest.ts';
 
 interface PullProgress {
@@ -31,6 +31,12 @@ async function copyFrom(from: string, wanted: ModelFile, target: string): Promis
     'bad-input',
     `${from} holds no ${name} with the expected SHA-256. Save ${wanted.url} there and try again.`,
   );
+}
+
+/** How much a pull has to fetch. It looks at sizes only, so it is quick. */
+export async function missingModelBytes(folder: string): Promise<number> {
+  const stats = await Promise.all(MODEL_FILES.map((file) => statOf(path.join(folder, file.path))));
+  return MODEL_FILES.reduce((sum, { size }, at) => sum + (stats[at]?.size === size ? 0 : size), 0);
 }
 
 /** Puts the default models into `folder`. Files that are already right are left alone. */

@@ -1,51 +1,83 @@
 import type { Span } from '@chaperone/core';
+import { fold, lookUp } from '../text/lexicon.ts';
+import { UNSPACED } from '../text/words.ts';
 
 export interface PiecedWord extends Span {
   ids: number[];
-  /** Its capitals, and whether it starts a line, which the vocabulary does not keep. */
-  shape: number;
+  /** Bits for what the vocabulary does not keep: the lexicon's marks, capitals and line breaks. */
+  marks: number;
 }
 
-// The same split and shapes as models/names/encoder.py.
-const WORD = /[\p{L}\p{N}]+|\S/gu;
-const UNKNOWN = 100;
-const LONGEST_WORD = 40;
+// The same split and marks as models/names/pieces.py.
+// In unspaced scripts a name does not end where the run of letters does, so each piece counts as a word.
+const WORD = new RegExp(`([${UNSPACED}]{1,200})|[[\\p{L}\\p{M}\\p{N}]--[${UNSPACED}]]+|\\S`, 'gv');
+export const MARK = { capitals: 1 << 12, startsLine: 1 << 13, continues: 1 << 14, count: 15 };
+const AFTER_SPACE = '▁';
+const UNKNOWN = { id: 3, score: -30 };
+const LONGEST = { word: 40, piece: 16, piecesOfWord: 8 };
+const MOST_RECENT_WORDS = 20_000;
 
-function shapeOf(word: string, startsLine: boolean): number {
-  const rest = word.slice(1);
-  let shape = rest === rest.toLowerCase() ? 1 : 3;
-  if (word === word.toLowerCase()) shape = 0;
-  else if (word.length > 1 && word === word.toUpperCase()) shape = 2;
-  return shape + (startsLine ? 4 : 0);
-}
+/** SentencePiece's unigram model, with the offsets that a tokenizer library would lose. */
+export function wordPiecer(vocabulary: [string, number][]): (text: string) => PiecedWord[] {
+  const ids = new Map(vocabulary.map(([piece], id) => [piece, id]));
+  const scores = Float32Array.from(vocabulary, ([, score]) => score);
+  const recent = new Map<string, number[]>();
 
-/** BERT's WordPiece, with the offsets that a tokenizer library would lose. */
-export function wordPiecer(vocabulary: string): (text: string) => PiecedWord[] {
-  const ids = new Map(vocabulary.split('\n').map((piece, id) => [piece, id]));
-
-  function piecesOf(word: string): number[] {
-    const plain = word
-      .toLowerCase()
-      .normalize('NFD')
-      .replace(/\p{Mn}/gu, '');
-    if (plain.length > LONGEST_WORD) return [UNKNOWN];
-    const pieces: number[] = [];
-    for (let start = 0, end = plain.length; start < plain.length;) {
-      const id = ids.get((start > 0 ? '##' : '') + plain.slice(start, end));
-      if (id !== undefined) {
-        pieces.push(id);
-        [start, end] = [end, plain.length];
-      } else if (--end === start) return [UNKNOWN];
+  /** The likeliest way to spell the text out of pieces. */
+  function piecesOf(text: string): (Span & { id: number })[] {
+    const best = [{ score: 0, start: 0, end: 0, id: 0 }];
+    for (let end = 1; end <= text.length; end++) {
+      const unknown = (best[end - 1]?.score ?? 0) + UNKNOWN.score;
+      let way = { score: unknown, start: end - 1, end, id: UNKNOWN.id };
+      for (let start = Math.max(0, end - LONGEST.piece); start < end; start++) {
+        const id = ids.get(text.slice(start, end));
+        if (id === undefined) continue;
+        const score = (best[start]?.score ?? 0) + (scores[id] ?? 0);
+        if (score > way.score) way = { score, start, end, id };
+      }
+      best.push(way);
     }
-    return pieces;
+    const pieces = [];
+    for (let way = best.at(-1); way && way.end > 0; way = best[way.start]) pieces.push(way);
+    return pieces.reverse();
+  }
+
+  function spacedWord(written: string, lead: string): Omit<PiecedWord, keyof Span> {
+    if (written.length > LONGEST.word) return { ids: [UNKNOWN.id], marks: 0 };
+    // The vocabulary has few pieces in capitals, so such a word is read in title case, and marked.
+    const isCapitals = written.length > 3 && /^(?!.*\p{Ll}).*\p{Lu}/u.test(written);
+    const read = lead + (isCapitals ? written[0] + written.slice(1).toLowerCase() : written);
+    let pieces = recent.get(read);
+    if (!pieces) {
+      if (recent.size >= MOST_RECENT_WORDS) recent.clear();
+      pieces = piecesOf(read).map(({ id }) => id);
+      // A copy: a slice of a page's text would keep all of that text in memory.
+      recent.set(Buffer.from(read).toString(), (pieces = pieces.slice(0, LONGEST.piecesOfWord)));
+    }
+    const listed = Object.values(lookUp(fold(written)));
+    const marks = listed.reduce((bits, isSet, bit) => bits | (Number(isSet) << bit), 0);
+    return { ids: pieces, marks: marks | (isCapitals ? MARK.capitals : 0) };
   }
 
   return (text) => {
+    const words: PiecedWord[] = [];
     let last = 0;
-    return Array.from(text.matchAll(WORD), ({ 0: word, index: start }) => {
-      const shape = shapeOf(word, text.slice(last, start).includes('\n'));
-      last = start + word.length;
-      return { start, end: last, ids: piecesOf(word), shape };
-    }).filter((word) => word.ids.length > 0);
+    for (const { 0: written, 1: unspaced, index: start } of text.matchAll(WORD)) {
+      const lead = start === 0 || start > last ? AFTER_SPACE : '';
+      let line = text.slice(last, start).includes('\n') ? MARK.startsLine : 0;
+      last = start + written.length;
+      if (!unspaced) {
+        const { ids: pieces, marks } = spacedWord(written, lead);
+        words.push({ start, end: last, ids: pieces, marks: marks | line });
+        continue;
+      }
+      for (const piece of piecesOf(lead + written)) {
+        const [from, end] = [piece.start, piece.end].map((at) => start + at - lead.length);
+        if (end === undefined || end === start) continue;
+        words.push({ start: Math.max(start, from ?? 0), end, ids: [piece.id], marks: line });
+        line = 0;
+      }
+    }
+    return words;
   };
 }

@@ -16,7 +16,7 @@ const here = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 const ENTRY = `
   import http from 'node:http';
   import { servePerception } from ${JSON.stringify(here('./serve.ts'))};
-  const onMessage = (listener) => process.on('message', (message) => message.id && listener(message));
+  const onMessage = (listener) => process.on('message', (message) => !message.url && listener(message));
   servePerception({ post: (message) => process.send(message), onMessage }, { modelsFolder: 'none' });
   process.on('message', async ({ url }) => {
     if (!url) return;

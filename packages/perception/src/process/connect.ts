@@ -1,22 +1,24 @@
 import {
   ChaperoneError,
+  connectRpc,
   faultOf,
   type HelperProcess,
   type Perceiver,
+  type Rpc,
   unlessAborted,
   withDeadline,
 } from '@chaperone/core';
-import type { Call, Reply, Request } from './messages.ts';
+import type { PerceptionCalls, Ticket } from './calls.ts';
 
 /** Long enough for a cold start on a busy machine. Only a stuck process should ever reach it. */
 const PATIENCE_MS = 30_000;
-const MS_PER_CHARACTER = 0.25;
+const MS_PER_CHARACTER = 1;
 /** What a passage costs however short it is, in characters. */
 const PER_PASSAGE = 10;
 
 interface Helper {
   process: HelperProcess;
-  waiting: Map<number, { resolve: (result: unknown) => void; reject: (error: Error) => void }>;
+  rpc: Rpc<PerceptionCalls>;
 }
 
 /**
@@ -36,62 +38,57 @@ export function connectPerception(
 
   function abandon(helper: Helper, what: string): void {
     if (current === helper) current = undefined;
-    const error = new ChaperoneError(
-      'failed',
-      `The masking process ${what}, so nothing was sent. Try again; if it recurs, run "chaperone doctor".`,
+    helper.rpc.$close(
+      new ChaperoneError(
+        'failed',
+        `The masking process ${what}, so nothing was sent. Try again; if it recurs, run "chaperone doctor".`,
+      ),
     );
-    for (const { reject } of helper.waiting.values()) reject(error);
-    helper.waiting.clear();
   }
 
   function launch(): Helper {
-    const helper: Helper = { process: start(), waiting: new Map() };
-    helper.process.onExit(() => abandon(helper, 'ended'));
-    helper.process.onMessage((message) => {
-      const reply = message as Reply;
-      const caller = helper.waiting.get(reply.id);
-      helper.waiting.delete(reply.id);
-      if ('fault' in reply) caller?.reject(new ChaperoneError(reply.fault, reply.message));
-      else caller?.resolve(reply.result);
-    });
+    const process = start();
+    const helper = { process, rpc: connectRpc<PerceptionCalls>(process) };
+    process.onExit(() => abandon(helper, 'ended'));
     return helper;
   }
 
-  async function send<T>(call: Call, workMs: number, signal?: AbortSignal): Promise<T> {
+  async function send<T>(
+    call: (rpc: Helper['rpc'], ticket: Ticket) => Promise<T>,
+    workMs: number,
+    signal?: AbortSignal,
+  ): Promise<T> {
     if (closed) throw new ChaperoneError('stopped', 'Masking has been shut down.');
     const helper = (current ??= launch());
     const id = ++lastId;
-    const answer = new Promise((resolve, reject) => {
-      helper.waiting.set(id, { resolve, reject });
-      helper.process.post({ id, ...call, allowGpu: allowGpu() } satisfies Request);
-    });
+    let waiting = true;
+    const answer = call(helper.rpc, { id, allowGpu: allowGpu() }).finally(() => (waiting = false));
     // The watch outlives a caller that gave up, so a stuck process is still replaced.
     const watched = withDeadline(answer, { label: 'Masking', ms: patienceMs + workMs }).catch(
       (error: unknown) => {
-        if (faultOf(error) === 'timeout' && helper.waiting.has(id)) {
-          abandon(helper, 'stopped answering');
-          helper.process.kill();
-          return answer;
-        }
-        throw error;
+        if (faultOf(error) !== 'timeout' || !waiting) throw error;
+        abandon(helper, 'stopped answering');
+        helper.process.kill();
+        return answer;
       },
     );
     try {
-      return (await unlessAborted(watched, signal)) as T;
+      return await unlessAborted(watched, signal);
     } finally {
-      if (helper.waiting.has(id)) helper.process.post({ id, method: 'cancel' } satisfies Request);
+      if (waiting && !helper.rpc.$closed) void helper.rpc.cancel.asEvent(id);
     }
   }
 
   return {
     findInText(passages, skip, signal) {
       const characters = passages.reduce((sum, { text }) => sum + text.length + PER_PASSAGE, 0);
-      return send({ method: 'findInText', passages, skip }, characters * MS_PER_CHARACTER, signal);
+      const workMs = characters * MS_PER_CHARACTER;
+      return send((rpc, ticket) => rpc.findInText(ticket, passages, skip), workMs, signal);
     },
     scanPictures: (request, signal) =>
-      send({ method: 'scanPictures', request }, request.budgetMs, signal),
-    paint: (request, signal) => send({ method: 'paint', request }, 0, signal),
-    status: () => send({ method: 'status' }, 0),
+      send((rpc, ticket) => rpc.scanPictures(ticket, request), request.budgetMs, signal),
+    paint: (request, signal) => send((rpc, ticket) => rpc.paint(ticket, request), 0, signal),
+    status: () => send((rpc, ticket) => rpc.status(ticket), 0),
     close() {
       closed = true;
       const helper = current;

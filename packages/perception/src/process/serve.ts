@@ -1,7 +1,7 @@
-import { ChaperoneError, faultOf, messageOf, type ParentChannel } from '@chaperone/core';
+import { ChaperoneError, connectRpc, messageOf, type ParentChannel } from '@chaperone/core';
 import { defaultModelsFolder } from '../models/folder.ts';
 import { createPerceiver, type PerceiverOptions } from '../perceiver.ts';
-import type { Call, Reply, Request } from './messages.ts';
+import type { PerceptionCalls, Ticket } from './calls.ts';
 import { denyNetwork } from './no-network.ts';
 
 const WARM_UP = 'Dear Zelvin, “card” 12 Elm Street, Leeds. Phone: +44 20 7946 0958';
@@ -14,64 +14,55 @@ export function servePerception(
   options: PerceiverOptions = { modelsFolder: defaultModelsFolder() },
 ): void {
   denyNetwork();
-  // The setting comes with each request, as this process starts before the settings are read.
   let allowGpu = false;
   const perceiver = createPerceiver({ ...options, allowGpu: () => allowGpu });
   const running = new Map<number, AbortController>();
 
-  function perform(call: Call, signal: AbortSignal): Promise<unknown> {
-    switch (call.method) {
-      case 'findInText':
-        return perceiver.findInText(call.passages, call.skip, signal);
-      case 'scanPictures':
-        return perceiver.scanPictures(call.request, signal);
-      case 'paint':
-        return perceiver.paint(call.request, signal);
-      case 'status':
-        return perceiver.status();
-    }
-  }
-
-  async function answer(id: number, call: Call): Promise<Reply> {
-    const controller = new AbortController();
-    running.set(id, controller);
-    try {
-      return { id, result: await perform(call, controller.signal) };
-    } catch (error) {
-      return { id, fault: faultOf(error), message: describe(error, call) };
-    } finally {
-      running.delete(id);
-    }
-  }
-
   // Compiles the rules, and loads the name model and the painter, while the engine is still starting.
   // A failure here is met again, and reported, by the call that needs it.
-  void answer(0, { method: 'findInText', passages: [{ text: WARM_UP }], skip: [] }).then(() =>
-    answer(0, {
-      method: 'paint',
-      request: { image: ONE_PIXEL, size: { width: 1, height: 1 }, boxes: [] },
-    }),
-  );
+  const blank = { image: ONE_PIXEL, size: { width: 1, height: 1 }, boxes: [] };
+  const warming = perceiver.findInText([{ text: WARM_UP }], []).then(() => perceiver.paint(blank));
+  void Promise.allSettled([warming]);
 
   // The picture detectors are large, so they wait until there has been work, and then for a lull.
   let lull: NodeJS.Timeout | undefined;
   function loadPicturesIfIdle(): void {
     if (running.size > 0) lull?.refresh();
-    else void answer(0, { method: 'status' });
+    else void Promise.allSettled([perceiver.status()]);
   }
 
-  parent.onMessage((message) => {
-    const request = message as Request;
+  async function perform<T>(
+    ticket: Ticket,
+    work: (signal: AbortSignal) => Promise<T>,
+    causeOf: (error: unknown) => string = messageOf,
+  ): Promise<T> {
     lull ??= setTimeout(loadPicturesIfIdle, LULL_MS).unref();
-    if (request.method === 'cancel') return running.get(request.id)?.abort();
-    allowGpu = request.allowGpu;
-    void answer(request.id, request).then((reply) => parent.post(reply));
-  });
-}
+    allowGpu = ticket.allowGpu;
+    const controller = new AbortController();
+    running.set(ticket.id, controller);
+    try {
+      return await work(controller.signal);
+    } catch (error) {
+      if (error instanceof ChaperoneError) throw error;
+      const message = `Masking failed (${causeOf(error)}), so nothing was sent. Run "chaperone doctor".`;
+      throw new ChaperoneError('failed', message, { cause: error });
+    } finally {
+      running.delete(ticket.id);
+    }
+  }
 
-function describe(error: unknown, call: Call): string {
-  if (error instanceof ChaperoneError) return error.message;
-  // A library's message may quote the text that it choked on.
-  const cause = call.method === 'findInText' ? 'a text detector threw' : messageOf(error);
-  return `Masking failed (${cause}), so nothing was sent. Run "chaperone doctor".`;
+  connectRpc(parent, {
+    findInText: (ticket, passages, skip) =>
+      perform(
+        ticket,
+        (signal) => perceiver.findInText(passages, skip, signal),
+        // A library's message may quote the text that it choked on.
+        () => 'a text detector threw',
+      ),
+    scanPictures: (ticket, request) =>
+      perform(ticket, (signal) => perceiver.scanPictures(request, signal)),
+    paint: (ticket, request) => perform(ticket, (signal) => perceiver.paint(request, signal)),
+    status: (ticket) => perform(ticket, () => perceiver.status()),
+    cancel: (id) => running.get(id)?.abort(),
+  } satisfies PerceptionCalls);
 }

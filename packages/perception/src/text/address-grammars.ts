@@ -69,8 +69,15 @@ export const BARE_STREET = new RegExp(
   'gu',
 );
 
-/** Each finds the core of an address. What belongs to it on either side is added afterwards. */
-export const GRAMMARS: RegExp[] = [
+const HAN = String.raw`\p{sc=Han}`;
+/** Where addresses run from the province down to the door, with no spaces to mark their ends. */
+const EAST_ASIAN = [
+  String.raw`(?:${HAN}{2,3}省)?${HAN}{2,3}[市县縣]${HAN}{0,12}?(?:路|街|大道|巷|胡同)(?:[\d一二三四五]段)?(?: ?\d{1,5} ?[号號弄巷栋棟幢楼樓室层]楼?| ?\d单元){1,5}`,
+  String.raw`(?:東京都|北海道|(?:京都|大阪)府|${HAN}{2,3}県)[${HAN}\p{sc=Hiragana}ヶケ]{2,16}\d{1,4}(?:(?:-|丁目|番地?)\d{1,4}){1,3}号?`,
+  String.raw`(?:[가-힣]{2,8}[시도군구] ){1,3}[가-힣\d]{1,12}[로길] ?\d{1,4}(?:번?길 \d{1,4})?(?:-\d{1,4})?(?:,? \d{1,4}[동층호]){0,3}`,
+].map((source) => new RegExp(source, 'gu'));
+
+const SPACED: RegExp[] = [
   // 221B Baker Street
   String.raw`${HOUSE},? {1,2}(?!${capitalised(COUNTED)}s? )(?:(?:${PROPER}|${ORDINAL}) ){1,4}(?:${anyCase(PLAIN_STREETS)}|${capitalised(OTHER_STREETS)})${COMPASS}`,
   String.raw`${HOUSE} (?:(?:${ANY_WORD}|${ORDINAL}) ){1,2}${oneOf(PLAIN_STREETS)}`,
@@ -84,6 +91,10 @@ export const GRAMMARS: RegExp[] = [
   // Hauptstraße 5; Berliner Allee 12
   String.raw`(?:\p{Lu}[\p{L}-]{1,40}(?:${oneOf(JOINED_STREETS)}|${capitalised(JOINED_STREETS)})|\p{Ll}{3,30}(?:straße|strasse|straat|gatan))\.? ${HOUSE_AFTER}`,
   String.raw`(?:${PROPER} ){1,2}${anyCase(TRAILING_STREETS.replace(/\b(?:gate|tie|tee|ring)\b/g, ''))}\.? ${HOUSE_AFTER}`,
+  // ул. Ленина, д. 5, кв. 12; شارع التحرير 15; Atatürk Cad. No: 12
+  String.raw`(?:г\. ?${PROPER}, )?(?:ул|улица|пр-т|просп|проспект|пер|наб|вул)\.? ?(?:[\p{L}\d-]{1,20},? ){1,3}(?:(?:д|дом|буд)\.? ?)?\d{1,4}[а-я]?(?:,? (?:корп|к|стр|кв|оф)\.? ?\d{1,4}){0,3}`,
+  String.raw`\d{1,5} (?:شارع|طريق)(?: \p{sc=Arabic}{2,15}){1,3}|شارع(?: \p{sc=Arabic}{2,15}){1,3}،? \d{1,4}`,
+  String.raw`(?:${TOWN} Mah(?:allesi|\.),? )?${TOWN} (?:Cad(?:desi)?|Sok(?:ak|ağı)?|Sk|Cd|Bulvarı)\.? No[:.]? ?${HOUSE}`,
   // H.No. 12-3; Flat 4B, Shanti Apartments
   String.raw`(?:H\.? ?No|House No|Door No|Plot No|Flat No|मकान (?:नं|संख्या))\.?:? ?[A-Z]?-?${HOUSE}(?:[-/]\d{1,4})?`,
   String.raw`${anyCase('apt apartment flat suite')}\.? #?\d{1,5}[A-Za-z]?(?=[ ,]{0,2}[,\n]\W{0,8}[\p{Lu}\d])`,
@@ -98,3 +109,6 @@ export const GRAMMARS: RegExp[] = [
 ].map(
   (source) => new RegExp(String.raw`(?<![\p{L}\d$€£₹]|\d[.,:])(?:${source})(?![\p{L}\d])`, 'gu'),
 );
+
+/** Each finds the core of an address. What belongs to it on either side is added afterwards. */
+export const GRAMMARS: RegExp[] = [...SPACED, ...EAST_ASIAN];

@@ -23,6 +23,9 @@ const TOWN_AND_POSTCODE =
 const WHERE_SOMEONE_IS =
   /\b(?:(?:liv(?:es?|ed|ing)|resid\w{1,4}|located|situated|stay\w{0,3}|arriv\w{1,3}|meet \w{1,4}|pick \w{1,4} up|off) (?:at|on|in)|(?:mov|ship|deliver|sen[dt]|mail|post|taxi|directions)\w{0,4}(?: \w{1,10}){0,2} to|address(?: is| to)?|corner of|wohne? in)[: ]{1,3}$/i;
 
+/** After one of these, a number is an amount or a result, and no house number. */
+const MEASURE = /^ ?(?:[$€£₹%]|(?:EUR|USD|GBP|CHF|kr|[mμnk]?g|m[lL]|mmol|mmHg|I?U)\b)/;
+
 interface Tail {
   end: number;
   /** How many flats, postcodes, known towns and countries it holds. */
@@ -114,8 +117,8 @@ function coresIn(text: string): Span[] {
   // In much of the world a street is just a name and a number. Its surroundings have to tell.
   for (const { 0: street, index: start, groups } of text.matchAll(BARE_STREET)) {
     if (!groups?.before && !groups?.after) continue;
-    if (street.split(' ').some(isSentenceWord)) continue;
     const end = start + street.length;
+    if (street.split(' ').some(isSentenceWord) || MEASURE.test(text.slice(end, end + 9))) continue;
     const isUnusual = street.match(/[\p{L}\p{M}]+/gu)?.some(isForeignOrName) ?? false;
     const isPointedAt = WHERE_SOMEONE_IS.test(text.slice(Math.max(0, start - 48), start));
     const { landmarks } = tailFrom(text, end);
@@ -140,7 +143,7 @@ export function findAddresses(text: string): Finding[] {
 }
 
 const END_OF_VALUE =
-  /[\n\t<|;"&\uFFFC]|(?<=[\p{L}\d]{5})\. |\*\*|,? [\p{L}-]{1,30}:| (?:and|but|so|which|please) /u;
+  /[\n\t<|;"&。\uFFFC]|(?<=[\p{L}\d]{5})\. |\*\*|,? [\p{L}-]{1,30}:| (?:and|but|so|which|please) /u;
 
 /** After "Address:" any line will do that has a number and words, whatever its country. */
 export function addressAfterLabel(
@@ -154,7 +157,7 @@ export function addressAfterLabel(
   const value = line.replace(/[\s.,]{1,9}$/, '');
   const words = value.match(/[\p{L}\p{M}]{2,}/gu) ?? [];
   const plain = words.filter((word) => /^\p{Ll}/u.test(word) && lookUp(fold(word)).everyday);
-  const isNetworkAddress = /@|:\/\/|^0x|^[\da-f:.]+$|^\S{26,}$/i.test(value);
+  const isNetworkAddress = /@|:\/\/|^0x|^[\da-f:.]+$|^[!-~]{26,}$/i.test(value);
   const hasParts = /[\d,]/.test(value) || (PREMISES.test(value) && words.length > 2);
   if (words.length === 0 || !hasParts || isNetworkAddress || plain.length > 2) return undefined;
   return { start, end: tailFrom(text, start + value.length).end };

@@ -2,6 +2,7 @@ import { isIPv4, isIPv6 } from 'node:net';
 import { type CountryCode, isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js/max';
 import type { Rule } from './patterns.ts';
 import { digitCount, isDate } from './value-shapes.ts';
+import { SPACED_LETTER as LETTER, UNSPACED } from './words.ts';
 
 /** Where a number written without its country code starts with 0. */
 const TRUNK_ZERO: CountryCode[] = [
@@ -19,6 +20,12 @@ const TRUNK_ZERO: CountryCode[] = [
 ];
 const EXTENSION = String.raw`(?: ?(?:x|ext\.?) ?\d{1,6})?`;
 const phone = (pattern: RegExp): RegExp => new RegExp(`(?:${pattern.source})${EXTENSION}`);
+
+/** Beside Chinese or Japanese words it ends where the Latin letters do, unless it has none. */
+const EMAIL = new RegExp(
+  String.raw`(?:(?:${LETTER}|[\d_])(?:${LETTER}|[\p{M}\d._%+'-]){0,63}|[${UNSPACED}]{1,12})@(?:[\p{L}\p{M}\d-]{1,63}\.){1,6}(?:${LETTER}{2,24}|\p{L}{2,4})`,
+  'u',
+);
 
 function passesLuhn(value: string): boolean {
   const digits = Array.from(value.replace(/\D/g, ''), Number).reverse();
@@ -44,7 +51,7 @@ const isNationalNumber = (value: string): boolean =>
 // prettier-ignore
 export const CONTACTS_AND_PAYMENTS: Rule[] = [
   { kind: 'EMAIL', name: 'an email address',
-    pattern: /[\p{L}\d_][\p{L}\p{M}\d._%+'-]{0,63}@(?:[\p{L}\p{M}\d-]{1,63}\.){1,6}\p{L}{2,24}/u,
+    pattern: EMAIL,
     valid: (value) => !/@\dx\.(?:png|jpe?g|webp|gif|svg)$|^git@/.test(value) },
   { kind: 'EMAIL', name: 'a disguised email address',
     pattern: /[\w.+-]{1,64} ?[[({](?:at|AT)[\])}] ?[\w-]{1,63}(?:(?: ?[[({](?:dot|DOT)[\])}] ?|\.)[\w-]{2,63}){1,4}/ },

@@ -22,7 +22,13 @@ const FOR_THE_VAULT: readonly TextKind[] = ['PASSWORD', 'PIN', 'OTP', 'CVV'];
 const NUMERIC: readonly TextKind[] = ['PHONE', 'CARD', 'EXPIRY', 'IBAN', 'SSN', 'ID', 'IP'];
 
 /** "From", "Owner" or "Call" on a field says too little; the rules for text judge what is in it. */
-const VAGUE_SHAPES = new Set(['person', 'spoken-phone', 'long-number']);
+const VAGUE_SHAPES = new Set([
+  'person',
+  'spoken-phone',
+  'long-number',
+  'likely-password',
+  'likely-secret',
+]);
 
 function kindNamedBy(words: string, value: string): TextKind | 'harmless' | undefined {
   const labels = findLabels(normalise(words).text)

@@ -2,10 +2,12 @@ import * as belgianNumber from 'stdnum/lib/cjs/be/nn.js';
 import * as cpf from 'stdnum/lib/cjs/br/cpf.js';
 import * as sin from 'stdnum/lib/cjs/ca/sin.js';
 import * as swissNumber from 'stdnum/lib/cjs/ch/ssn.js';
+import * as chineseId from 'stdnum/lib/cjs/cn/ric.js';
 import * as germanTaxId from 'stdnum/lib/cjs/de/idnr.js';
 import * as germanPension from 'stdnum/lib/cjs/de/svnr.js';
 import * as dni from 'stdnum/lib/cjs/es/dni.js';
 import * as nie from 'stdnum/lib/cjs/es/nie.js';
+import * as hetu from 'stdnum/lib/cjs/fi/hetu.js';
 import * as nir from 'stdnum/lib/cjs/fr/nir.js';
 import * as pps from 'stdnum/lib/cjs/ie/pps.js';
 import * as aadhaar from 'stdnum/lib/cjs/in/aadhaar.js';
@@ -77,7 +79,15 @@ export const IDENTITY_NUMBERS: Rule[] = [
   { kind: 'ID', name: 'a Swiss social security number', valid: checked(swissNumber),
     pattern: /756\.\d{4}\.\d{4}\.\d\d/ },
 
+  { kind: 'ID', name: 'a Finnish personal code', valid: checked(hetu), pattern: /\d{6}[-+A-F]\d{3}[\dA-Y]/ },
+
   // Elsewhere
+  { kind: 'ID', name: 'a Chinese resident number', weak: true, valid: checked(chineseId),
+    pattern: /[1-8]\d{5}(?:19|20)\d{9}[\dXx]/ },
+  { kind: 'ID', name: 'a Korean resident number', weak: true, pattern: /(?<!-)\d\d[01]\d[0-3]\d-[1-8]\d{6}(?!-\d)/ },
+  { kind: 'DOB', name: 'a date of birth',
+    pattern: /(?<value>\d\d\.\d\d\.\d{4}|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]) ?(?:г\. ?р\.|года рождения|出?生|생|doğumlu)/ },
+  { kind: 'ID', name: 'a CURP', pattern: /[A-Z]{4}\d\d[01]\d[0-3]\d[HM][A-Z]{5}[A-Z\d]\d/ },
   { kind: 'ID', name: 'a CPF', valid: checked(cpf), pattern: /\d{3}\.\d{3}\.\d{3}-\d\d/ },
   { kind: 'ID', name: "a passport's machine-readable line",
     pattern: /[A-Z\d<]{30,44}/, valid: (value) => /[A-Z\d]<<|[A-Z]{3}\d{7}[MF<]\d{7}/.test(value) },

@@ -1,4 +1,5 @@
 import type { TextKind } from '@chaperone/core';
+import { NATIONAL_NUMBERS, TRANSLATED } from './label-translations.ts';
 import type { Shape } from './value-shapes.ts';
 
 export interface Label {
@@ -26,14 +27,18 @@ const waysToAskItsName = (thing: string): string[] => [
   `name this ${thing}`,
 ];
 
-/** English, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Hindi. */
+/** English, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Hindi, and the translations. */
 export const LABELS: Label[] = [
   {
     name: 'a reference number',
     words: `order, invoice, tracking, tracking code, shipment, sku, isbn, ean, upc, gtin, serial,
       reference, ref, ticket, transaction, receipt, timestamp, build, version, part number,
       item number, model number, confirmation number, booking, bestellung, bestellnummer, rechnung,
-      commande, facture, pedido, factura, ordine, ऑर्डर`,
+      commande, facture, pedido, factura, ordine, ऑर्डर,
+      purchase order, po number, parcel, consignment, waybill, awb, asin, issn, doi, confirmation code,
+      rechnungsnummer, auftrag, auftragsnummer, sendungsnummer, artikelnummer, referenz, seriennummer, suivi, colis,
+      référence, seguimiento, referencia, rastreio, rastreamento, nota fiscal, encomenda, fattura, spedizione,
+      bestelling, factuur, factuurnummer, zamówienie, zamówienia, faktury, przesyłki, ${TRANSLATED.reference}`,
   },
   {
     name: 'the name of a thing',
@@ -56,13 +61,14 @@ export const LABELS: Label[] = [
       mother's name, spouse name, person name, billing name, shipping name, cc name, nickname,
       vorname, nachname, familienname, geburtsname, kontoinhaber, karteninhaber, prénom,
       nom de famille, nom complet, titulaire, apellido, apellidos, nombre completo,
-      nombre de pila, sobrenome, nome completo, cognome, voornaam, achternaam, imię, nazwisko, नाम, उपनाम`,
+      nombre de pila, sobrenome, nome completo, cognome, voornaam, achternaam, imię, nazwisko, नाम, उपनाम,
+      ${TRANSLATED.name}`,
   },
   {
     name: 'a name',
     kind: 'NAME',
     shape: 'likely-name',
-    words: 'name, display name, account name, nom, nombre, nome, naam, namn, navn, имя',
+    words: `name, display name, account name, nom, nombre, nome, naam, namn, navn, имя, ${TRANSLATED.likelyName}`,
   },
   {
     name: 'a person',
@@ -79,7 +85,8 @@ export const LABELS: Label[] = [
     name: 'an email address',
     kind: 'EMAIL',
     words: `email, email address, mail address, email id, email adresse, courriel, adresse email, correo,
-      correo electrónico, dirección de correo, endereço de email, indirizzo email, emailadres, ईमेल`,
+      correo electrónico, dirección de correo, endereço de email, indirizzo email, emailadres, ईमेल,
+      ${TRANSLATED.email}`,
   },
   {
     name: 'a phone number',
@@ -88,7 +95,8 @@ export const LABELS: Label[] = [
     words: `phone, phone number, desk phone, telephone, tel, mobile, mobile number, mob, cell, cellphone, fax, whatsapp,
       landline, contact number, contact no, my number, msisdn, telefon, telefonnummer, rufnummer, handy,
       handynummer, mobil, portable, teléfono, móvil, celular, telefone, telemóvel, telefono,
-      cellulare, telefoon, telefoonnummer, телефон, फोन, मोबाइल, दूरभाष`,
+      cellulare, telefoon, telefoonnummer, телефон, फोन, मोबाइल, दूरभाष,
+      ${TRANSLATED.phone}`,
   },
   {
     name: 'a phone number',
@@ -103,14 +111,16 @@ export const LABELS: Label[] = [
     shape: 'address',
     words: `address, street, street address, address line, addr, home address, billing address,
       shipping address, residence, ship to, deliver to, bill to, anschrift, adresse, straße, lieferadresse,
-      rechnungsadresse, dirección, domicilio, endereço, morada, indirizzo, adres, straat, ulica, адрес, पता`,
+      rechnungsadresse, dirección, domicilio, endereço, morada, indirizzo, adres, straat, ulica, адрес, पता,
+      ${TRANSLATED.address}`,
   },
   {
     name: 'a postal code',
     kind: 'ADDRESS',
     shape: 'postcode',
     words: `zip, zip code, postcode, postal code, postal, pincode, eircode, plz, postleitzahl, code postal,
-      código postal, cep, kod pocztowy, पिन कोड`,
+      código postal, cep, kod pocztowy, पिन कोड,
+      ${TRANSLATED.postcode}`,
   },
   {
     name: 'part of an address',
@@ -124,7 +134,8 @@ export const LABELS: Label[] = [
     shape: 'date',
     words: `date of birth, birth date, birthday, dob, born, bday, birth, geburtsdatum, geburtstag, geboren,
       date de naissance, né le, née le, fecha de nacimiento, nacido, nacida, nascimento, nascido,
-      nascida, data di nascita, nato il, nata il, geboortedatum, data urodzenia, जन्म, जन्मतिथि`,
+      nascida, data di nascita, nato il, nata il, geboortedatum, data urodzenia, जन्म, जन्मतिथि,
+      geb, geb dat, f nac, fecha nac, data de nasc, ur, ${TRANSLATED.birth}`,
   },
   {
     name: 'a card number',
@@ -132,7 +143,8 @@ export const LABELS: Label[] = [
     shape: 'card',
     words: `card, card number, credit card, debit card, credit card number, cc number, cc num, ccn, visa, mastercard, amex,
       maestro, kartennummer, kreditkarte, kreditkartennummer, karte, carte, tarjeta, cartão, carta,
-      kaartnummer, numer karty, कार्ड`,
+      kaartnummer, numer karty, कार्ड,
+      ${TRANSLATED.card}`,
   },
   {
     name: "a card's expiry",
@@ -140,7 +152,8 @@ export const LABELS: Label[] = [
     shape: 'expiry',
     words: `expiry, expiry date, expiration, expiration date, expires, exp, exp date, valid thru,
       card expiry, card expiration, cc exp, mm yy, gültig bis, ablaufdatum, caducidad, vencimiento,
-      validade, scadenza, vervaldatum`,
+      validade, scadenza, vervaldatum,
+      ${TRANSLATED.expiry}`,
   },
   {
     name: "a card's security code",
@@ -148,7 +161,8 @@ export const LABELS: Label[] = [
     shape: 'cvv',
     words: `cvv, cvc, csc, cvn, card code, card security code, card verification, security code,
       card verification code, prüfnummer, prüfziffer, cryptogramme, código de seguridad,
-      código de segurança, codice di sicurezza`,
+      código de segurança, codice di sicurezza,
+      ${TRANSLATED.cvv}`,
   },
   { name: 'an IBAN', kind: 'IBAN', shape: 'code', words: 'iban' },
   {
@@ -158,9 +172,15 @@ export const LABELS: Label[] = [
     words: `account number, account no, account num, acct, acc no, a/c, bank account, checking account,
       savings account, routing, aba, sort code, bsb, transit number, bban, ifsc, micr, clabe, kontonummer,
       bankleitzahl, blz, numéro de compte, rib, número de cuenta, número da conta, numero di conto,
-      rekeningnummer, numer konta, खाता`,
+      rekeningnummer, numer konta, खाता,
+      conta, conta corrente, agência, kto, ${TRANSLATED.account}`,
   },
-  { name: 'an account number', kind: 'ACCOUNT', shape: 'long-number', words: 'account, konto' },
+  {
+    name: 'an account number',
+    kind: 'ACCOUNT',
+    shape: 'long-number',
+    words: 'account, konto, compte, cuenta, conto, счёт, hesap, 普通, 当座',
+  },
   { name: 'a UPI address', kind: 'ACCOUNT', shape: 'handle', words: 'upi, upi id, vpa' },
   {
     name: 'a Social Security number',
@@ -190,7 +210,8 @@ export const LABELS: Label[] = [
       permiso de conducir, tarjeta sanitaria, curp, passaporte, cpf, cartão de cidadão, passaporto,
       codice fiscale, carta d'identità, patente, tessera sanitaria, paspoort, bsn,
       burgerservicenummer, rijbewijs, rijksregisternummer, pesel, nip, paszport, dowód osobisty,
-      prawo jazdy, personnummer, ppsn, pps number`,
+      prawo jazdy, personnummer, ppsn, pps number,
+      tax reference, payroll reference, ${NATIONAL_NUMBERS}`,
   },
   {
     name: 'an IP address',
@@ -202,7 +223,8 @@ export const LABELS: Label[] = [
     kind: 'USERNAME',
     shape: 'handle',
     words: `username, user id, login id, login name, screen name, benutzername, nom d'utilisateur,
-      identifiant, nombre de usuario, nome de usuário, nome utente, gebruikersnaam, उपयोगकर्ता नाम`,
+      identifiant, nombre de usuario, nome de usuário, nome utente, gebruikersnaam, उपयोगकर्ता नाम,
+      ${TRANSLATED.username}`,
   },
   {
     name: 'a password',
@@ -210,13 +232,20 @@ export const LABELS: Label[] = [
     shape: 'password',
     words: `password, current password, new password, old password, passwd, pwd, passphrase, passcode, security answer, security question answer, db pass,
       user pass, smtp pass, passwort, kennwort, mot de passe,
-      contraseña, senha, palavra passe, wachtwoord, hasło, lösenord, пароль, पासवर्ड`,
+      contraseña, senha, palavra passe, wachtwoord, hasło, lösenord, пароль, पासवर्ड,
+      pw, psk, pre-shared key, wifi key, wpa key, wpa2 key, network key, mdp, ${TRANSLATED.password}`,
+  },
+  {
+    name: 'a password',
+    kind: 'PASSWORD',
+    shape: 'likely-password',
+    words: 'wifi, wlan, pass, creds, clave',
   },
   {
     name: 'a PIN',
     kind: 'PIN',
     shape: 'pin',
-    words: 'pin, mpin, pin number, personal identification number, geheimzahl, code secret, पिन',
+    words: `pin, mpin, pin number, personal identification number, geheimzahl, code secret, पिन, door code, digicode, türcode, gate code, alarm code, entry code, lockbox code, safe code, ${TRANSLATED.pin}`,
   },
   {
     name: 'a one-time code',
@@ -226,7 +255,8 @@ export const LABELS: Label[] = [
       authentication code, authenticator code, auth code, login code, sign in code, access code, sms code,
       2fa, mfa, two factor, digit code, your code, use code, enter code, enter the code,
       use the code, this code, bestätigungscode, sicherheitscode, einmalcode, code de vérification,
-      código de verificación, código de verificação, codice di verifica, verificatiecode, ओटीपी`,
+      código de verificación, código de verificação, codice di verifica, verificatiecode, ओटीपी,
+      ${TRANSLATED.code}`,
   },
   {
     name: 'a recovery code',
@@ -240,8 +270,10 @@ export const LABELS: Label[] = [
     shape: 'secret',
     words: `api key, secret, secret key, access key, private key, license key, licence key, product key,
       recovery key, encryption key, signing key, account key, setup key, token, bearer, authorization,
-      credential, credentials, session id, sessid, phpsessid, jsessionid, cookie, api schlüssel, clé api, clave api`,
+      credential, credentials, session id, sessid, phpsessid, jsessionid, cookie, api schlüssel, clé api, clave api,
+      ${TRANSLATED.secret}`,
   },
+  { name: 'a key or token', kind: 'SECRET', shape: 'likely-secret', words: 'key, auth, salt' },
   {
     name: 'a recovery phrase',
     kind: 'SECRET',

@@ -11,10 +11,16 @@ const NEAR = 160;
 const JOINT =
   /^(?:[ _-]?(?:number|num|no|nr|id|code|[123])\b\.?|[_-]{1,2}(?:[a-z]{1,12})(?<!type|length|count|date|format|status|at|url|size|policy|hint|label)(?=["'<>=:]| \w+=))?(?: ?\([^()\n]{1,30}\))?\.?["'`*\]]{0,3} {0,40}(?:=>|:=|[:=|\t?]|(?:\w{1,20}="[^"<>]{0,40}" ?){0,3}>(?:<[^<>]{1,40}>)?|<\/\w{1,20}>\s{0,20}<[^<>]{1,40}>|- |\s?value=)\*{0,2}[^\S\n]{0,40}(?:\n[^\S\n]{0,12}(?![-*\d][ .]))?(?:\*\*)?(?<quote>["'`])?/i;
 const SPOKEN_JOINT =
-  /^(?: number| code| (?:for|to|of)(?: [\w'-]{1,20}){1,6}?)? (?:is|was|ist|lautet|est|es|é|è|है):?\s{1,3}(?:\*\*)?(?<quote>["'`])?|^ (?:to |as |of )?(?<opening>["'`])/i;
+  /^(?: number| code| (?:for|to|of)(?: [\w'-]{1,20}){1,6}?)? (?:is|was|ist|lautet|est|es|é|è|है|är|er|on|это|هي|هو|—):?\s{1,3}(?:\*\*)?(?<quote>["'`])?|^ (?:to |as |of )?(?<opening>["'`])|^ ?(?:是|为|為|は|[은는]) ?[:、]? ?「?/i;
+/** A list of settings gives a name and its value as two fields, or as two columns. */
+const LISTED_JOINT =
+  /^["']?(?:,\s{0,20}|\n {0,20})["']?value["']?: ?(?<quote>["'])?|^ {2,60}(?=\S+$|\S+\n)/i;
+/** `"tokens": ["a", "b"]`, or the same as the lines of a list. */
+const LIST = /^["']?: ?(?:\s{0,20}\[[^\]{]*|(?:\n {0,20}- [^\n]{1,200}){1,50})/;
+const ITEM = /(?<=["'])[^"'\n,\s][^"'\n]*(?=["'])|(?<=\n *- )[^"'\n]+|(?<=[[,]\s*)\d+/g;
 /** A label does not reach past the end of its sentence, another value or its own markup. */
 const OUT_OF_REACH =
-  /(?<!\b(?:no|nr|num|tel|acct))[.!?]\s+\S|\n.*\S.*\n|\n.*:|[;\uFFFC]|\d{3}|["'], |<\//i;
+  /(?<!\b(?:no|nr|num|tel|acct))[.!?]\s+\S|\n.*\S.*\n|\n.*:|[;。\uFFFC]|\d{3}|["'], |<\//i;
 
 /** A few words that fill the rest of the line. */
 const PASSPHRASE = /^\p{L}{3,20}(?: [\p{L}\d!-]{1,20}){1,6}(?=$|\n)/u;
@@ -48,7 +54,7 @@ function valueOf(
 }
 
 function valueAfter(shape: Shape, after: string): Span | undefined {
-  const joint = JOINT.exec(after) ?? SPOKEN_JOINT.exec(after);
+  const joint = JOINT.exec(after) ?? SPOKEN_JOINT.exec(after) ?? LISTED_JOINT.exec(after);
   const start = joint?.[0].length ?? 0;
   const quote = joint?.groups?.quote ?? joint?.groups?.opening;
   const quoted = quote ? after.indexOf(quote, start) : -1;
@@ -87,20 +93,30 @@ function valueAfter(shape: Shape, after: string): Span | undefined {
   }
 }
 
+/** The value after a label, or each of a list of them. */
+function valuesAfter(shape: Shape, after: string): Span[] {
+  const [list = ''] = LIST.exec(after) ?? [];
+  const items = Array.from(list.slice(1).matchAll(ITEM)).flatMap(({ 0: item, index }) => {
+    const value = valueAfter(shape, `: ${item}`);
+    return value ? { start: index + value.start - 1, end: index + value.end - 1 } : [];
+  });
+  return items.length > 0 ? items : [valueAfter(shape, after) ?? []].flat();
+}
+
 /** Values that are known by the label before them. No checksum is asked for: people mistype. */
 export function findLabelledValues(text: string, labels: LabelMatch[]): Finding[] {
   return labels.flatMap(({ label: { kind, shape, name }, end }, at) => {
     if (!kind || !shape) return [];
-    const value = valueAfter(shape, text.slice(end, end + LOOK_AHEAD));
-    if (!value) return [];
-    const span = { start: end + value.start, end: end + value.end };
-    if (isLabel(text.slice(span.start, span.end))) return [];
-    // "Phone for order 1234567": the nearer label owns the number.
-    const next = labels[at + 1];
-    if (next && next.end <= span.start && !next.label.kind) return [];
-    const confidence = 0.85 - Math.min(value.start, 60) / 1000;
-    // A "security code" of six digits came by text message.
-    const meant = kind === 'CVV' && span.end - span.start > 4 ? 'OTP' : kind;
-    return [{ kind: meant, ...span, detector: 'label', confidence, reason: `Labelled as ${name}` }];
+    return valuesAfter(shape, text.slice(end, end + LOOK_AHEAD)).flatMap((value) => {
+      const span = { start: end + value.start, end: end + value.end };
+      if (isLabel(text.slice(span.start, span.end))) return [];
+      // "Phone for order 1234567": the nearer label owns the number.
+      const next = labels[at + 1];
+      if (next && next.end <= span.start && !next.label.kind) return [];
+      const confidence = 0.85 - Math.min(value.start, 60) / 1000;
+      // A "security code" of six digits came by text message.
+      const meant = kind === 'CVV' && span.end - span.start > 4 ? 'OTP' : kind;
+      return { kind: meant, ...span, detector: 'label', confidence, reason: `Labelled as ${name}` };
+    });
   });
 }

@@ -1,20 +1,25 @@
 import type { Span } from '@chaperone/core';
 import { type Label, LABELS } from './label-words.ts';
 import { fold, listOf } from './lexicon.ts';
+import { UNSPACED } from './words.ts';
 
 export interface LabelMatch extends Span {
   label: Label;
 }
 
-/** Words, with camelCase taken apart. */
-const WORD = /\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
-const BETWEEN_WORDS = /^[ _.'/-]{0,3}$/;
+/** Words, with camelCase taken apart. In a script without spaces, each character. */
+const WORD = new RegExp(
+  String.raw`[${UNSPACED}]\p{M}*|\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[[\p{Ll}\p{Lo}\p{M}]--[${UNSPACED}]]+|\d+`,
+  'gv',
+);
+const BETWEEN_WORDS = /^[ _.'"/-]{0,3}$/;
+const LIST_FOLLOWS = /^["']?:\s*[[-]/;
 
 const byWords = new Map<string, Label>();
 const beginnings = new Set<string>();
 for (const label of LABELS) {
   for (const phrase of label.words.split(',')) {
-    const key = fold(phrase).replace(/[^\p{L}\d]/gu, '');
+    const key = fold(phrase.normalize('NFKC')).replace(/[^\p{L}\d]/gu, '');
     byWords.set(key, label);
     for (let length = 1; length <= key.length; length++) beginnings.add(key.slice(0, length));
   }
@@ -22,7 +27,7 @@ for (const label of LABELS) {
 
 /** Also everyday words in some language. They count in capitals, or when not part of a sentence. */
 const ALSO_WORDS = listOf(
-  'ac pan tin sin ein nie nip nir dl vid uid rib aba mob cell handy portable',
+  'ac pan tin sin ein nie nip nir dl vid uid rib aba mob cell handy portable ur rut run kt',
 );
 
 const isOrdinaryUse = (key: string, text: string, { start, end }: Span): boolean =>
@@ -46,6 +51,9 @@ export function findLabels(text: string): LabelMatch[] {
     let [key, end] = ['', start];
     for (let at = first, word = words[at]; word; word = words[++at]) {
       key += word.folded;
+      // "tokens": [...]
+      const headsList = key.endsWith('s') && LIST_FOLLOWS.test(text.slice(word.end, word.end + 12));
+      if (headsList && !byWords.has(key)) key = key.slice(0, -1);
       if (!beginnings.has(key) || !BETWEEN_WORDS.test(text.slice(end, word.start))) break;
       end = word.end;
       const label = byWords.get(key);

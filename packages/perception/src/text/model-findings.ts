@@ -1,189 +1,199 @@
-import type { Finding, Span } from '@chaperone/core';
-import type { NameModel, TaggedWord } from '../models/name-model.ts';
+import type { Finding, Span, TextKind } from '@chaperone/core';
+import type { NameModel, TaggedWord, Topic } from '../models/name-model.ts';
 import { isLabel } from './labels.ts';
-import { COUNTRIES, HONORIFICS, NOT_PEOPLE, NOT_PEOPLE_ALONE } from './name-words.ts';
-import { type Draft, type Refine, shifted } from './text-finder.ts';
-import { isCapitalised, isInEnglish, withoutHosts, type Word, wordsOf } from './words.ts';
+import { fold, lookUp } from './lexicon.ts';
+import { COUNTRIES, HONORIFICS, NOT_PEOPLE } from './name-words.ts';
+import type { Draft, Refine } from './text-finder.ts';
+import { withoutHosts } from './words.ts';
 
-/** A word joins a span at the low odds, but only if some word of the span reaches the high ones. */
-const ODDS = { joins: 0.35, name: 0.75, address: 0.8 };
-/** Below these odds the model overrules a guess of the rules. */
-const OVERRULED = 0.08;
-const GUESS = 0.5;
-const CONTEXT_WORDS = 6;
+interface Reading {
+  kind: TextKind;
+  /** Completes "It reads as …". */
+  what: string;
+  /** A word joins a span at these odds, but only if some word of the span reaches `starts`. */
+  joins: number;
+  starts: number;
+  /** A guess of the rules is overruled if none of its words reaches these odds. */
+  overrules: number;
+  /** What a span may be made of. */
+  part: RegExp;
+  isPlausible(value: string): boolean;
+}
+
+function mayBeName(value: string): boolean {
+  const phrase = fold(value);
+  const isDateFormat = /^(?:yy|dd|mm|hh)+(?:-|$)/.test(phrase);
+  const isKnownOther = NOT_PEOPLE.has(phrase) || COUNTRIES.has(phrase) || isLabel(value);
+  return !isDateFormat && !isKnownOther && !/^[a-z]$/.test(phrase);
+}
+
+const mayBeAddress = (value: string): boolean =>
+  /\p{L}{3}/u.test(value) && /\d|\S \S+ \S/.test(value);
+
+const READINGS: Record<Topic, Reading> = {
+  name: {
+    kind: 'NAME',
+    what: "a person's name",
+    joins: 0.2,
+    starts: 0.3,
+    overrules: 0.05,
+    part: /^[\p{L}\p{M}'.·・=-]+$/u,
+    isPlausible: mayBeName,
+  },
+  address: {
+    kind: 'ADDRESS',
+    what: 'a postal address',
+    joins: 0.3,
+    starts: 0.6,
+    overrules: 0.01,
+    part: /[^\uFFFC"<>|]/,
+    isPlausible: mayBeAddress,
+  },
+  health: {
+    kind: 'HEALTH',
+    what: 'a condition or a medicine',
+    joins: 0.3,
+    starts: 0.6,
+    overrules: 0,
+    part: /[\p{L}\d'-]/u,
+    isPlausible: (value) => /\p{L}{2}/u.test(value),
+  },
+};
+/** Without capitals to go by, the model's odds for a name run high, and highest in Arabic. */
+const NAMES_IN_SCRIPTS = [
+  { script: /\p{sc=Arabic}/u, joins: 0.65, starts: 0.85 },
+  { script: /\p{Lo}/u, joins: 0.25, starts: 0.4 },
+];
+const GUESSING = new Set(['name rules', 'address rules']);
+/** Below these odds, a name of one word is masked where it stands, but not looked for elsewhere. */
+const SURE = 0.8;
+const BARELY = 0.03;
+const AMOUNT =
+  /(?<![\d.,])\d{1,12}(?:(?:[.,]\d{3}){0,4}[.,]\d\d(?![.,]?\d)|(?:[.,]\d)? ?(?:%|[mμn]?g\/|mmol|mg\b))/g;
 /** Rules alone read what lies past this in one call, which would otherwise take minutes. */
 const MOST_CHARACTERS = 1_000_000;
 
-const isCommonWord = ({ entry }: Word): boolean => entry.english || entry.foreignGrammar;
-
-/**
- * Most of a page is dictionary words. Passing over those saves most of what the model would cost, and
- * keeps it from guessing at menus in languages that it does not know.
- */
-function mayBeName(words: Word[], at: number): boolean {
-  const [word, next] = [words[at], words[at + 1]];
-  if (!word || !isOpenWord(word)) return false;
-  const { entry } = word;
-  const isFrequent = entry.frequentGiven || entry.frequentSurname;
-  if (!isCapitalised(word)) {
-    return (
-      entry.given &&
-      !isCommonWord(word) &&
-      (isInEnglish(words, at) || next?.entry.surname === true) &&
-      (isFrequent || !entry.foreign)
-    );
+/** Marks what is known to be something else: an amount, or a value that the rules are sure of. */
+function takenIn({ text, findings }: Draft): Uint8Array {
+  const taken = new Uint8Array(text.length);
+  for (const { 0: amount, index } of text.matchAll(AMOUNT))
+    taken.fill(1, index, index + amount.length);
+  for (const { kind, start, end, detector } of findings) {
+    if (/^(?:label|pattern)$/.test(detector) && !/^(?:NAME|ADDRESS|HEALTH)$/.test(kind))
+      taken.fill(1, start, end);
   }
-  if (isCommonWord(word))
-    return entry.frequentGiven || entry.topSurname || (isFrequent && !entry.everyday);
-  if (isFrequent || isInEnglish(words, at)) return true;
-  const isPaired =
-    next?.gap === ' ' &&
-    isCapitalised(next) &&
-    isOpenWord(next) &&
-    !isCommonWord(next) &&
-    !next.entry.foreign;
-  return !entry.foreign && (entry.given || entry.surname || isPaired);
+  return taken;
 }
 
-const isOpenWord = ({ folded, casing, entry }: Word): boolean =>
-  folded.length >= (casing === 'upper' && !entry.frequentGiven ? 5 : 3) &&
-  casing !== 'none' &&
-  !/[\d_]/.test(folded) &&
-  !NOT_PEOPLE.has(folded) &&
-  !COUNTRIES.has(folded);
-
-/** A house number before or after a capitalised word. */
-function mayBeAddress(words: Word[], at: number): boolean {
+/** A capitalised word that is in no dictionary, or an Arabic family name, beside a name is part of it. */
+function completesName(text: string, words: TaggedWord[], at: number): boolean {
   const [before, word, next] = [words[at - 1], words[at], words[at + 1]];
-  if (!word || !/^\d{1,5}[a-z]?$/.test(word.folded)) return false;
-  const isStreet = (other: Word | undefined): boolean =>
-    other?.casing === 'title' && !NOT_PEOPLE.has(other.folded);
-  return (
-    (next?.gap === ' ' && isStreet(next)) ||
-    (word.gap === ' ' && isStreet(before) && !before?.entry.english)
-  );
+  if (!word || word.name < BARELY) return false;
+  const value = text.slice(word.start, word.end);
+  const followsName = before?.end === word.start - 1 && before.name >= SURE;
+  if (/^ال.{2,}ي$/.test(value)) return followsName;
+  const { english, foreign, foreignGrammar } = lookUp(fold(value));
+  const isBeside = followsName || (next?.start === word.end + 1 && next.name >= SURE);
+  return isBeside && /^\p{Lu}\p{L}{3}/u.test(value) && !english && !foreign && !foreignGrammar;
 }
 
-/** The words that the rules left open and that are worth the model's time. */
-function suspectsIn({ text, findings }: Draft): { words: Word[]; suspects: number[] } {
-  const settled = new Uint8Array(text.length);
-  for (const { start, end, confidence } of findings)
-    if (confidence > GUESS) settled.fill(1, start, end);
-  const words = wordsOf(withoutHosts(text));
-  const suspects = words.flatMap(({ start }, at) =>
-    !settled[start] && (mayBeName(words, at) || mayBeAddress(words, at)) ? at : [],
-  );
-  return { words, suspects };
-}
-
-function stretchesAround(words: Word[], suspects: number[], length: number): Span[] {
-  const stretches: Span[] = [];
-  for (const at of suspects) {
-    const start = words[at - CONTEXT_WORDS]?.start ?? 0;
-    const end = words[at + CONTEXT_WORDS]?.end ?? length;
-    const last = stretches.at(-1);
-    if (last && start <= last.end + 20) last.end = end;
-    else stretches.push({ start, end });
-  }
-  return stretches;
-}
-
-function runsOf(text: string, words: TaggedWord[], kind: 'name' | 'address'): TaggedWord[][] {
+function runsOf(draft: Draft, words: TaggedWord[], topic: Topic): TaggedWord[][] {
+  const { starts, part } = READINGS[topic];
+  if (!words.some((word) => word[topic] >= starts)) return [];
+  const [{ text }, taken] = [draft, takenIn(draft)];
+  const written = ({ start, end }: Span): string => text.slice(start, end);
+  const reaches = (word: TaggedWord, level: 'joins' | 'starts'): boolean => {
+    if (word[topic] < READINGS[topic][level]) return false;
+    const stricter = NAMES_IN_SCRIPTS.find(({ script }) => script.test(written(word)));
+    return topic !== 'name' || word.name >= (stricter?.[level] ?? 0);
+  };
   const runs: TaggedWord[][] = [[]];
   for (const [at, word] of words.entries()) {
-    const written = text.slice(word.start, word.end);
     const gap = text.slice(words[at - 1]?.end ?? 0, word.start);
-    const isPart =
-      word[kind] >= ODDS.joins &&
-      (kind === 'address' ? /[^\uFFFC"<>|]/ : /^[\p{L}\p{M}'.-]+$/u).test(written);
-    if (!isPart || gap.length > 12 || (kind === 'name' && /[^ ]/.test(gap))) runs.push([]);
+    // Only an address goes on over a line break, and only if the model is sure that it does.
+    const isBreak = /[^ ]/.test(gap) && (topic !== 'address' || word.address < starts);
+    const joins = reaches(word, 'joins') || (topic === 'name' && completesName(text, words, at));
+    const isPart = joins && !taken[word.start] && part.test(written(word));
+    if (!isPart || isBreak || gap.length > 12) runs.push([]);
     if (isPart) runs.at(-1)?.push(word);
   }
-  const isWord = ({ start, end }: Span): boolean => /[\p{L}\d]/u.test(text.slice(start, end));
-  const isTitle = ({ start, end }: Span): boolean =>
-    HONORIFICS.has(text.slice(start, end).toLowerCase());
+  const isWord = (word: Span): boolean => /[\p{L}\d]/u.test(written(word));
+  const mayLead = (word: Span): boolean =>
+    isWord(word) && !(topic === 'name' && HONORIFICS.has(fold(written(word))));
   return runs
-    .map((run) =>
-      run.slice(
-        run.findIndex(
-          (word) =>
-            isWord(word) && !isTitle(word) && !/^\p{Ll}$/u.test(text.slice(word.start, word.end)),
-        ),
-        run.findLastIndex(isWord) + 1,
-      ),
-    )
-    .filter((run) => run.some((word) => word[kind] >= ODDS[kind]));
+    .filter((run) => run.some(mayLead))
+    .map((run) => run.slice(run.findIndex(mayLead), run.findLastIndex(isWord) + 1))
+    .filter((run) => run.some((word) => reaches(word, 'starts')));
 }
 
-function isPlausible(kind: 'name' | 'address', value: string): boolean {
-  const words = wordsOf(value);
-  const plain = words.filter((word) => word.casing === 'lower' && isCommonWord(word));
-  if (kind === 'address') {
-    return /\d/.test(value) && /\p{L}{4}/u.test(value) && plain.length <= words.length / 4;
-  }
-  const phrase = words.map(({ folded }) => folded).join(' ');
-  const last = words.at(-1)?.entry;
-  if (last?.foreignGrammar && !last.frequentSurname && !last.frequentGiven) return false;
-  return (
-    ![NOT_PEOPLE, NOT_PEOPLE_ALONE, COUNTRIES].some((list) => list.has(phrase)) && !isLabel(value)
-  );
+function foundBy(draft: Draft, words: TaggedWord[], topic: Topic): Finding[] {
+  const reading = READINGS[topic];
+  return runsOf(draft, words, topic).flatMap((run) => {
+    const [start = 0, end = 0] = [run[0]?.start, run.at(-1)?.end];
+    const value = draft.text.slice(start, end);
+    if (!reading.isPlausible(value)) return [];
+    const odds = run.reduce((most, word) => Math.max(most, word[topic]), 0);
+    // A word all by itself is mostly a menu item or a button.
+    const isAlone = value === draft.text.trim() && /^[\p{Lu}\p{Ll}]+$/u.test(value);
+    const { given, surname, everyday, foreign } = lookUp(fold(value));
+    if (topic === 'name' && isAlone && odds < ((given || surname) && !foreign ? 0.5 : 0.95))
+      return [];
+    const isDoubtful = odds < SURE || everyday;
+    return {
+      kind: reading.kind,
+      start,
+      end,
+      detector: 'name model',
+      confidence: 0.6 * odds,
+      reason: `It reads as ${reading.what}`,
+      ...(isDoubtful && !value.includes(' ') && { onlyHere: true }),
+    };
+  });
 }
 
-function combined(
-  { text, findings }: Draft,
-  words: TaggedWord[],
-  suspects: Set<number>,
-): Finding[] {
-  const found = (['name', 'address'] as const).flatMap((kind) =>
-    runsOf(text, words, kind).flatMap((run): Finding[] => {
-      const [start = 0, end = 0] = [run[0]?.start, run.at(-1)?.end];
-      const isSuspected = kind === 'address' || run.some((word) => suspects.has(word.start));
-      if (!isSuspected || !isPlausible(kind, text.slice(start, end))) return [];
-      const confidence = 0.6 * Math.max(...run.map((word) => word[kind]));
-      const reason = `It reads as ${kind === 'name' ? "a person's name" : 'a postal address'}`;
-      return [
-        {
-          kind: kind === 'name' ? 'NAME' : 'ADDRESS',
-          start,
-          end,
-          detector: 'name model',
-          confidence,
-          reason,
-        },
-      ];
-    }),
-  );
-  const doubted = new Set(words.flatMap(({ start, name }) => (name < OVERRULED ? start : [])));
-  const isOverruled = ({ kind, confidence, start, end }: Finding): boolean =>
-    kind === 'NAME' &&
-    confidence <= GUESS &&
-    doubted.has(start) &&
-    !text.slice(start, end).includes(' ');
-  return [...findings.filter((finding) => !isOverruled(finding)), ...found];
+/** The rules' findings, less the guesses that the model rules out and the lines that an address ran on to. */
+function reviewed({ text, findings }: Draft, words: TaggedWord[], topic: Topic): Finding[] {
+  const { kind, overrules } = READINGS[topic];
+  const possible = new Uint8Array(text.length);
+  for (const word of words) if (word[topic] >= overrules) possible.fill(1, word.start, word.end);
+  return findings.flatMap((finding) => {
+    if (finding.kind !== kind) return finding;
+    const last = possible.subarray(finding.start, finding.end).lastIndexOf(1);
+    if (last < 0) return GUESSING.has(finding.detector) ? [] : finding;
+    // The rules take any capitalised neighbour for part of a name. The model knows where it ends.
+    if (finding.detector === 'name rules') {
+      const first = possible.subarray(finding.start, finding.end).indexOf(1);
+      return { ...finding, start: finding.start + first, end: finding.start + last + 1 };
+    }
+    const toLineEnd = text.slice(finding.start + last, finding.end).indexOf('\n');
+    return toLineEnd < 0 ? finding : { ...finding, end: finding.start + last + toLineEnd };
+  });
 }
 
-/** Adds what the model finds to what the rules found. */
+function combined(draft: Draft, words: TaggedWord[], topics: Topic[]): Finding[] {
+  let { findings } = draft;
+  for (const topic of topics) findings = reviewed({ ...draft, findings }, words, topic);
+  return [...findings, ...topics.flatMap((topic) => foundBy(draft, words, topic))];
+}
+
+/** Adds what the model finds to what the rules found, and drops the guesses that it rules out. */
 export function refineWith(model: Pick<NameModel, 'tag'>): Refine {
-  return async (drafts, signal) => {
-    let characters = 0;
-    const plans = drafts.map((draft) => {
-      const { text } = draft;
-      const { words, suspects } = suspectsIn(
-        (characters += text.length) > MOST_CHARACTERS ? { text: '', findings: [] } : draft,
-      );
-      const starts = new Set(suspects.flatMap((at) => words[at]?.start ?? []));
-      return { draft, starts, stretches: stretchesAround(words, suspects, text.length) };
+  return async (drafts, optional, signal) => {
+    const topics: Topic[] = ['name', 'address'];
+    if (optional.includes('HEALTH')) topics.push('health');
+    let left = MOST_CHARACTERS;
+    const texts = drafts.map(({ text }) => {
+      const read = /\p{L}/u.test(text) ? withoutHosts(text.slice(0, left)) : '';
+      left -= read.length;
+      return read;
     });
-    const texts = plans.flatMap(({ draft, stretches }) =>
-      stretches.map(({ start, end }) => draft.text.slice(start, end)),
-    );
-    const tagged = await model.tag(texts, signal);
-    let next = 0;
-    return plans.map(({ draft, starts, stretches }) => {
-      const words = stretches.flatMap(({ start }) =>
-        (tagged[next++] ?? []).map((word) => shifted(word, start)),
-      );
-      return combined(draft, words, starts);
+    const tagged = await model.tag(texts, topics, signal);
+    return drafts.map(({ text, findings }, at) => {
+      const isRead = ({ end }: Span): boolean => end <= (texts[at]?.length ?? 0);
+      return [
+        ...combined({ text, findings: findings.filter(isRead) }, tagged[at] ?? [], topics),
+        ...findings.filter((finding) => !isRead(finding)),
+      ];
     });
   };
 }

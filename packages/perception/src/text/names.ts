@@ -26,7 +26,8 @@ function runAt(words: Word[], at: number): Word[] {
       const joined = /^ {1,2}$/.test(word.gap) || (isInitial(last) && /^\. ?$/.test(word.gap));
       const alike =
         isCapitalised(word) === isCapitalised(first) || lists.PARTICLES.has(word.folded);
-      if (!joined || !alike) break;
+      // "Ana Ruiz NIF 1234": the next label is no part of the name.
+      if (!joined || !alike || (/.\p{Lu}/u.test(word.text) && isLabel(word.text))) break;
     }
     run.push(word);
   }

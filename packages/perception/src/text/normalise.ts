@@ -12,7 +12,15 @@ const MASKED = '\uFFFC';
 const PLACEHOLDER = String.raw`\[(?:${[...TEXT_KINDS, ...PIXEL_KINDS].join('|')})_\d{1,4}(?:\.[a-z]{1,10})?\]`;
 const ESCAPE = String.raw`&#\d{2,6};|&#x[\da-fA-F]{2,5};|&(?:amp|nbsp|quot|apos|lt|gt);|\\u[\da-fA-F]{4}|\\[nt"]`;
 const PERCENT = String.raw`%[0-7][\da-fA-F]|%[c-fC-F][\da-fA-F](?:%[89abAB][\da-fA-F]){1,3}`;
-const ODDITY = new RegExp(`${PLACEHOLDER}|${ESCAPE}|${PERCENT}|\\+|\\r\\n?|[^\\0-\\x7f]`, 'gu');
+/** A terminal's colour code, as it is or as JSON and logs write it. */
+const COLOUR = String.raw`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)`;
+const QUOTED_PRINTABLE = String.raw`=\r?\n|=[0-7][\dA-F]|=[C-F][\dA-F](?:(?:=\r?\n)?=[89AB][\dA-F]){0,3}`;
+const ODDITIES = String.raw`${PLACEHOLDER}|${COLOUR}|${ESCAPE}|${PERCENT}|\+|\r\n?|[^\0-\x7f]`;
+const ODDITY = new RegExp(ODDITIES, 'gu');
+const ODDITY_IN_MAIL = new RegExp(`${QUOTED_PRINTABLE}|${ODDITIES}`, 'gu');
+/** Elsewhere "=20" is a setting, and a line that ends in "=" is the end of some Base64. */
+const IS_QUOTED_PRINTABLE =
+  /quoted-printable|=3D|=[C-F][\dA-F]=[89AB][\dA-F]|(?:^|[\s<])(?![\w+/]{19,}=)[^\s=]{0,76}=\r?\n[^\s=]/i;
 const URL_IN_TEXT = /(?::\/\/|mailto:|\?\w{1,40}=)[^\s"'<>]*/g;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u20e3]/u;
 const DIGIT = /\p{Nd}/u;
@@ -63,6 +71,9 @@ function decodedEscape(escape: string): string {
   return plain(decimal ? String.fromCodePoint(Number(decimal)) : escape);
 }
 
+const decodedBytes = (hex: string): string =>
+  plain(Buffer.from(hex, 'hex').toString(hex.length > 2 ? 'utf8' : 'latin1'));
+
 /** Undoes what hides a value from a pattern but not from a reader: escapes and unusual characters. */
 export function normalise(source: string, isUrl = false): Normalised {
   const urls = isUrl
@@ -71,16 +82,20 @@ export function normalise(source: string, isUrl = false): Normalised {
         start: index,
         end: index + url.length,
       }));
-  const isJson = /["']:/.test(source);
+  const isJson = /["']:|^\s*\[\s*"/.test(source);
   let nextUrl = 0;
 
   function replacementFor(found: string, at: number): string {
     while ((urls[nextUrl]?.end ?? Infinity) <= at) nextUrl++;
     const inUrl = (urls[nextUrl]?.start ?? Infinity) <= at;
     if (found.startsWith('[')) return MASKED;
+    if (/.[[(]/.test(found)) return '';
+    if (found.startsWith('=')) return decodedBytes(found.replace(/=(?:\r?\n)?/g, ''));
+    // A Chinese comma ends a number. A plain one would read as a decimal mark.
+    if (found === '，' && /^\d，\d(?!\d\d\b)/.test(source.slice(at - 1, at + 5))) return '、';
     if (found === '+') return inUrl && isSpaceInQuery(source, at) ? ' ' : found;
     if (found.startsWith('%')) {
-      return inUrl ? plain(Buffer.from(found.replaceAll('%', ''), 'hex').toString()) : found;
+      return inUrl ? decodedBytes(found.replaceAll('%', '')) : found;
     }
     if (found in IN_JSON) return (isJson && IN_JSON[found]) || found;
     return NAMED[found] ?? (found.length > 2 ? decodedEscape(found) : plain(found));
@@ -89,7 +104,8 @@ export function normalise(source: string, isUrl = false): Normalised {
   /** Each change: where it is in the result, and where it was in the source. */
   const changes: { now: Span; was: Span }[] = [];
   let shift = 0;
-  const text = source.replace(ODDITY, (found: string, at: number) => {
+  const oddity = IS_QUOTED_PRINTABLE.test(source) ? ODDITY_IN_MAIL : ODDITY;
+  const text = source.replace(oddity, (found: string, at: number) => {
     const replacement = replacementFor(found, at);
     if (replacement.length !== 1 || found.length !== 1) {
       const now = { start: at + shift, end: at + shift + replacement.length };

@@ -1,5 +1,6 @@
 import type { Finding, TextKind } from '@chaperone/core';
 import type { LabelMatch } from './labels.ts';
+import { SPACED_LETTER } from './words.ts';
 
 /** A kind of value that is known by its shape alone. */
 export interface Rule {
@@ -18,7 +19,19 @@ export interface Rule {
   shrinks?: boolean;
 }
 
-const JUST_AFTER_LABEL = /^(?:[ _.-]?(?:number|no|nr|id|code)\b)?(?: is)?[\s:#=."'*|-]{0,6}$/i;
+const JUST_AFTER_LABEL =
+  /^(?:[ _.-]?(?:(?:number|no|nr|id|code)\b|[编編番]?[号號]|번호|numarası))?(?: is)?[\s:#=."'*|-]{0,6}$/i;
+
+/** Tells whether what starts at a place follows a harmless label, such as "Order no." */
+export function clearedBy(text: string, labels: LabelMatch[]): (start: number) => boolean {
+  const harmless = new Set(labels.flatMap(({ label, end }) => (label.kind ? [] : end)));
+  return (start) => {
+    for (let end = start; end >= start - 16; end--) {
+      if (harmless.has(end)) return JUST_AFTER_LABEL.test(text.slice(end, start));
+    }
+    return false;
+  };
+}
 
 function validPart({ valid, shrinks }: Rule, match: string): string | undefined {
   for (let value = match; value.length > 0; value = value.replace(/[\s-]*[^\s-]*$/, '')) {
@@ -32,19 +45,13 @@ function validPart({ valid, shrinks }: Rule, match: string): string | undefined 
 export function patternDetector(rules: Rule[]): (text: string, labels: LabelMatch[]) => Finding[] {
   const compiled = rules.map((rule) => {
     // Scripts without spaces put letters right against a number.
-    const edge = rule.pattern.unicode ? String.raw`[\p{L}\d]` : '[A-Za-z0-9]';
+    const edge = rule.pattern.unicode ? String.raw`${SPACED_LETTER}|\d` : '[A-Za-z0-9]';
     const source = `(?<!${edge})(?:${rule.pattern.source})(?!${edge})`;
     return { rule, search: new RegExp(source, `${rule.pattern.flags}gd`) };
   });
 
   return (text, labels) => {
-    const harmless = new Set(labels.flatMap(({ label, end }) => (label.kind ? [] : end)));
-    const isCleared = (start: number): boolean => {
-      for (let end = start; end >= start - 16; end--) {
-        if (harmless.has(end)) return JUST_AFTER_LABEL.test(text.slice(end, start));
-      }
-      return false;
-    };
+    const isCleared = clearedBy(text, labels);
     const findings: Finding[] = [];
     for (const { rule, search } of compiled) {
       search.lastIndex = 0;

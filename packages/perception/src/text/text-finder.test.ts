@@ -1,22 +1,11 @@
-import type { Kind, Passage, TextContext } from '@chaperone/core';
+import type { Passage, TextContext } from '@chaperone/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hostileText } from '../../../../e2e/rig/hostile-text.ts';
+import { marked, unmarked } from './marked-text.ts';
 import { TextFinder } from './text-finder.ts';
 
 const finder = new TextFinder();
-
-/** The text with each finding written as «KIND value». */
-async function marked(text: string, context?: TextContext, skip: Kind[] = []): Promise<string> {
-  const [findings] = await finder.find([{ text, context }], skip, undefined);
-  return findings!.reduceRight(
-    (rest, { kind, start, end }) =>
-      `${rest.slice(0, start)}«${kind} ${rest.slice(start, end)}»${rest.slice(end)}`,
-    text,
-  );
-}
-
-const unmarked = (text: string): string => text.replace(/«[A-Z]+ |»/g, '');
 
 // Put together here so that no secret scanner takes them for real ones.
 const token = (prefix: string, length: number): string =>

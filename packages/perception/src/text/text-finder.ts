@@ -1,14 +1,27 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ChaperoneError, type Finding, type Kind, type Passage, type Span } from '@chaperone/core';
+import {
+  ChaperoneError,
+  OPTIONAL_KINDS,
+  type Finding,
+  type Kind,
+  type Passage,
+  type Span,
+  type TextKind,
+} from '@chaperone/core';
 import { LRUCache } from 'lru-cache';
 import { findByField } from './fields.ts';
 import { type Normalised, normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
 import { findByRules } from './rule-findings.ts';
 import { findUrlSecrets } from './secrets.ts';
+import { BY_LINE_FORM } from './unlisted-labels.ts';
 
 /** Per text, its names and addresses, given what the rules found there. Replaces those findings. */
-export type Refine = (texts: Draft[], signal?: AbortSignal) => Promise<Finding[][]>;
+export type Refine = (
+  texts: Draft[],
+  optional: readonly TextKind[],
+  signal?: AbortSignal,
+) => Promise<Finding[][]>;
 
 export interface Draft {
   text: string;
@@ -30,7 +43,7 @@ interface Reading extends Draft {
   lead: number;
 }
 
-export const shifted = <T extends Span>(span: T, by: number): T => ({
+const shifted = <T extends Span>(span: T, by: number): T => ({
   ...span,
   start: span.start + by,
   end: span.end + by,
@@ -43,7 +56,11 @@ function labelOf({ context }: Passage): string {
   return /: \S/.test(label) ? '' : label;
 }
 
-async function read(passage: Passage, signal?: AbortSignal): Promise<Reading> {
+async function read(
+  passage: Passage,
+  optional: readonly TextKind[],
+  signal?: AbortSignal,
+): Promise<Reading> {
   const normalised = normalise(passage.text, passage.context?.isUrl);
   // A label that the page gives is read as if it were written before the text.
   const label = labelOf(passage);
@@ -51,7 +68,10 @@ async function read(passage: Passage, signal?: AbortSignal): Promise<Reading> {
   const pieces: Finding[][] = [];
   for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE) {
     if (start > 0) await nextTurn(undefined, { signal });
-    const found = findByRules(text.slice(start, start + PIECE + OVERLAP));
+    const found = findByRules(text.slice(start, start + PIECE + OVERLAP), {
+      language: passage.context?.language,
+      optional,
+    });
     pieces.push(found.map((finding) => shifted(finding, start)));
   }
   return {
@@ -69,7 +89,15 @@ const NAMES_A_THING =
 
 function inPassage({ passage, normalised, text, lead }: Reading, findings: Finding[]): Finding[] {
   const mapped = findings
-    .filter(({ start }) => start >= lead)
+    // The model may take the label for the start of a name or an address.
+    .flatMap((finding) => {
+      if (finding.start >= lead) return finding;
+      return finding.end > lead && finding.detector === 'name model'
+        ? { ...finding, start: lead }
+        : [];
+    })
+    // The page's label may be a mere neighbour, which does not make a line of the form `Label: value`.
+    .filter(({ start, detector }) => detector !== BY_LINE_FORM || lead === 0 || start > lead)
     .filter(
       ({ kind, start }) =>
         kind !== 'NAME' || !NAMES_A_THING.test(text.slice(Math.max(0, start - 32), start)),
@@ -88,8 +116,16 @@ export class TextFinder {
     signal?: AbortSignal,
   ): Promise<Finding[][]> {
     refuseTooMuch(passages);
+    const optional = OPTIONAL_KINDS.filter((kind) => !skip.includes(kind));
     const keyOf = ({ text, context }: Passage): string =>
-      JSON.stringify([refine !== undefined, context?.label, context?.isUrl, text]);
+      JSON.stringify([
+        refine !== undefined,
+        optional,
+        context?.language,
+        context?.label,
+        context?.isUrl,
+        text,
+      ]);
     const found = new Map<string, Finding[]>();
     const fresh = new Map<string, Reading>();
     const plans = [];
@@ -101,10 +137,10 @@ export class TextFinder {
       if (whole || found.has(key) || fresh.has(key)) continue;
       const cached = this.#cache.get(key);
       if (cached) found.set(key, cached);
-      else fresh.set(key, await read(passage, signal));
+      else fresh.set(key, await read(passage, optional, signal));
     }
 
-    const refined = await refine?.([...fresh.values()], signal);
+    const refined = await refine?.([...fresh.values()], optional, signal);
     for (const [at, [key, reading]] of [...fresh].entries()) {
       const findings = inPassage(reading, refined?.[at] ?? reading.findings);
       found.set(key, findings);

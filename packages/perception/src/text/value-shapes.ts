@@ -1,5 +1,6 @@
 import type { Span } from '@chaperone/core';
 import { fold, lookUp } from './lexicon.ts';
+import { SPACED_LETTER, UNSPACED } from './words.ts';
 
 /** Shapes that a pattern describes. Names and addresses have readers of their own. */
 type PatternShape = keyof typeof SHAPES;
@@ -13,9 +14,12 @@ export interface ValueShape {
   accepts?: (value: string, stated: boolean) => boolean;
 }
 
-const MONTH = String.raw`(?:jan|jän|ene|gen|f[eé][bv]|m[aä][ra]|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|a[ou][gû]|ago|se[pt]|o[cktu]t|nov|d[eéi][czs]|[\u0900-\u097f])[\p{L}\p{M}]{0,8}\.?`;
+const MONTH = String.raw`(?:jan|jän|ene|gen|f[eé][bv]|m[aä][ra]|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|a[ou][gû]|ago|se[pt]|o[cktu]t|nov|d[eéi][czs]|[\u0900-\u097f]|[\p{sc=Cyrillic}\p{sc=Arabic}]{3})[\p{L}\p{M}]{0,8}\.?`;
 const DAY = String.raw`\d{1,2}(?:st|nd|rd|th|er|\.)?`;
 const DATE = [
+  String.raw`(?:(?:昭和|平成|令和|民國|民国) ?\d{1,3}|\d{4}) ?[年년] ?\d{1,2} ?[月월](?: ?\d{1,2} ?[日일号])?`,
+  String.raw`\d{4}\. \d{1,2}\. \d{1,2}`,
+  String.raw`\d{1,2}\.? \p{L}{3,12} (?:19|20)\d\d`,
   String.raw`\d{4}[-/.]\d{1,2}[-/.]\d{1,2}(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?`,
   String.raw`\d{1,2} ?[-/. ] ?\d{1,2} ?[-/. ] ?(?:\d{4}|\d\d)`,
   String.raw`${DAY}[ /-]?(?:of |de )?${MONTH}(?:,?[ /-]?(?:de )?\d{4}|[/-]\d\d)?`,
@@ -24,9 +28,9 @@ const DATE = [
 ].join('|');
 
 /** Whole values only: never the tail of a longer token, nor part of a price or a percentage. */
-const whole = (source: string, flags = ''): RegExp =>
+export const whole = (source: string, flags = ''): RegExp =>
   new RegExp(
-    String.raw`(?<![\p{L}\d$€£₹])(?:${source})(?![\p{L}\d%]|[.,]\d{1,3}(?!\d))`,
+    String.raw`(?<!${SPACED_LETTER}|[\d$€£₹¥])(?:${source})(?!${SPACED_LETTER}|[\d%]|[.,]\d{1,3}(?!\d))`,
     `u${flags}`,
   );
 
@@ -36,7 +40,8 @@ export const isDate = (text: string): boolean =>
   /^(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d)(?!\d)/.test(text) ||
   /^(?:19|20)\d\d ?- ?(?:19|20)\d\d$/.test(text);
 
-const isAmount = (text: string): boolean => /^\d+[.,]\d\d$|^\d{1,3}(?:[ .]000)+$/.test(text);
+export const isAmount = (text: string): boolean =>
+  /^\d+[.,]\d\d$|^\d{1,3}\.\d\d?-\d{1,3}\.\d\d?$|^\d{1,3}(?:[ .]000)+$/.test(text);
 
 /** `process.env.KEY`, `getToken()`, `${token}`, `<your key>`, `••••`: about a secret, but not one. */
 const isStandIn = (text: string): boolean =>
@@ -60,10 +65,14 @@ const REMARK =
 const PHONE = String.raw`(?:\+ ?)?\(?\d(?:[ ()./-]{0,3}\d){5,16}(?: ?(?:x|ext\.?) ?\d{1,6})?`;
 const isPhone = (value: string): boolean =>
   digitCount(value) >= 7 && !isDate(value) && !isAmount(value);
-const CODE = String.raw`(?:[A-Z]{1,5}[ -])?[A-Za-z\d]{0,12}\d[A-Za-z\d]{0,34}(?:[-/.][A-Za-z\d]{1,20}| [A-Z]{0,6}\d[A-Z\d]{0,12}| [A-Z]{4}(?= \d)){0,8}(?: [A-D](?! [a-z]))?`;
+export const CODE = String.raw`(?:[A-Z]{1,5}[ -]){0,2}(?:[a-z]{1,4}-)?[A-Za-zÑ&\d]{0,12}\d[A-Za-z\d]{0,34}(?:[-/.+][A-Za-z\d]{1,20}| (?:[-/] |No ?)?[A-Z]{0,6}\d[A-Z\d]{0,12}| [A-Z]{1,4}(?= \d)){0,8}(?: ?\([\dA]\)| [A-Z](?! [a-z]|[.:/-]\S))?`;
 const RECOVERY_CODE = String.raw`(?=[A-Za-z -]{0,10}\d)(?:\d{4} \d{4}|[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){1,3}|[A-Za-z\d]{8,12})`;
 const isCode = (value: string): boolean =>
   value.length >= 6 && digitCount(value) >= 3 && !isDate(value) && !isAmount(value);
+
+const IN_PASSWORD = String.raw`[^\s\uFFFC。、「」،${UNSPACED}]`;
+const PASSWORD = new RegExp(`(?!["'\`<])${IN_PASSWORD}{3,200}`, 'u');
+const SECRET = /[\w+/~$!@#%^*-][\w+/~$!@#%^*.:=-]{6,2000}[\w+/=!]/;
 
 export const SHAPES = {
   phone: { pattern: whole(PHONE), reach: 5, accepts: isPhone },
@@ -88,9 +97,11 @@ export const SHAPES = {
     pattern: whole(String.raw`\d{3}[ -]?\d{3}|\d{3,4}(?![/-]\d| digits)`),
     reach: 4,
   },
-  pin: { pattern: whole(String.raw`\d{4,8}(?![/-]\d)|\d(?: \d){3,5}`), reach: 4 },
+  pin: { pattern: whole(String.raw`\d{4,8}[AB]?(?![/-]\d)|\d(?: \d){3,5}`), reach: 4 },
   'one-time-code': {
-    pattern: whole(String.raw`\d{3,4}[ -]\d{3,4}|(?![A-Z]{3,}\d{1,3}\b)[A-Z\d]{4,10}`),
+    pattern: whole(
+      String.raw`\d{3,4}[ -]\d{3,4}|\d(?:[\s|-]{1,3}\d){3,7}|(?![A-Z]{3,}\d{1,3}\b)[A-Z\d]{4,10}`,
+    ),
     reach: 6,
     accepts: (value, stated) => /\d\D*\d/.test(value) && (stated || !/^(?:19|20)\d\d$/.test(value)),
   },
@@ -101,12 +112,15 @@ export const SHAPES = {
   code: { pattern: whole(CODE), reach: 5, accepts: isCode },
   account: { pattern: whole(CODE), reach: 4, accepts: isCode },
   'long-number': {
-    pattern: whole(String.raw`\d(?:[ -]?\d){7,19}`),
+    pattern: whole(String.raw`\d(?:[ -]?\d){6,19}`),
     reach: 1,
     accepts: isCode,
   },
   handle: {
-    pattern: /[\p{L}\d@][\p{L}\d._@-]{1,62}[\p{L}\d]/u,
+    pattern: new RegExp(
+      String.raw`(?:${SPACED_LETTER}|[\d@])(?:${SPACED_LETTER}|[\d._@-]){1,62}(?:${SPACED_LETTER}|\d)`,
+      'u',
+    ),
     reach: 0,
     accepts: (value, stated) =>
       !isStandIn(value.replaceAll('.', '')) &&
@@ -115,7 +129,7 @@ export const SHAPES = {
         : /[\d_]/.test(value)),
   },
   password: {
-    pattern: /[^\s"'`<\uFFFC][^\s\uFFFC]{2,199}/u,
+    pattern: PASSWORD,
     reach: 6,
     accepts: (value, stated) =>
       !isStandIn(value) &&
@@ -128,8 +142,26 @@ export const SHAPES = {
           !isOrdinaryWord(value.replace(/\*:?$/, '')) &&
           !/^\d+-[a-z]+$|@.+\.|^\/|:\/\//.test(value)),
   },
+  // "The wifi is down", "Wi-Fi: 802.11ax" and "Pass: 12" give none.
+  'likely-password': {
+    pattern: PASSWORD,
+    reach: 0,
+    accepts: (value, stated) =>
+      stated &&
+      value.length >= 6 &&
+      !isStandIn(value) &&
+      !isOrdinaryWord(value.replace(/\W+$/, '')) &&
+      !/^802\.|^[\d./]+(?:[GM](?:Hz|bps)|%)|^WPA/i.test(value),
+  },
+  // Most keys name a row or a setting. One with many digits among its letters opens something.
+  'likely-secret': {
+    pattern: SECRET,
+    reach: 0,
+    accepts: (value, stated) =>
+      stated && !isStandIn(value) && (value.match(/\d[a-z]|[a-z]\d/gi) ?? []).length >= 4,
+  },
   secret: {
-    pattern: /[\w+/~$!@#%^*-][\w+/~$!@#%^*.:=-]{6,2000}[\w+/=!]/,
+    pattern: SECRET,
     reach: 4,
     accepts: (value, stated) =>
       !isStandIn(value) &&

@@ -11,6 +11,11 @@ export interface Word extends Span {
   entry: Entry;
 }
 
+/** For a character class: the scripts that put no space between a word and a number or a name. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+/** A letter of any other script. */
+export const SPACED_LETTER = String.raw`[^\P{L}${UNSPACED}]`;
+
 /** Takes in digits and joining marks, so that part of an identifier is never taken for a word. */
 const WORD = /[\p{L}\d][\p{L}\p{M}\d_]*(?:(?:-|'(?![sS]\b))[\p{L}\d][\p{L}\p{M}\d_]*){0,3}/gu;
 

@@ -58,6 +58,8 @@ function reachByShape(value: string, kind: TextKind): Reach {
 }
 
 export function reachOf(value: string, kind: TextKind): Reach {
+  // The same figure is a price elsewhere, and the same word a heading.
+  if (kind === 'MONEY' || kind === 'HEALTH') return 'context';
   if (kind === 'CVV' || kind === 'EXPIRY') return 'context';
   const reach = reachByShape(value, kind);
   return kind === 'TERM' && reach === 'context' ? 'pages' : reach;

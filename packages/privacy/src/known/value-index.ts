@@ -35,7 +35,8 @@ function isSpellingOf({ value, kind, reach, typed }: Indexed, shown: string): bo
   if (kind === 'IP') return shown.toLowerCase() === value.toLowerCase();
   if (reach === 'echoes' && /^\d+$/.test(value)) return shown === value;
   const isLowerCaseName = reach === 'pages' && kind === 'NAME' && /^\p{Ll}/u.test(shown);
-  if (isLowerCaseName && !typed) return shown === value;
+  // A short name in lower case is often a word. A long one hardly ever is.
+  if (isLowerCaseName && !typed && value.length < 6) return shown === value;
   if (value.toLowerCase().includes(shown.toLowerCase())) return true;
   if (reach === 'pages' && /^\p{L}+$/u.test(value)) return !/[\s\p{P}\p{S}]/u.test(shown);
   return !PRICE.test(shown) && (!LONGEST_GAP.test(shown) || LONGEST_GAP.test(value));

@@ -1,19 +1,23 @@
 import './privacy.css';
-import { Kind, type PrivacyLevel, type PrivacySettings } from '@chaperone/core';
+import { Kind, OPTIONAL_KINDS, type PrivacyLevel, type PrivacySettings } from '@chaperone/core';
 import type { ReactNode } from 'react';
 import { Choices, SwitchRow, type Choice } from '../components/choices.tsx';
 import { Select } from '../components/fields.tsx';
 import { KINDS } from '../components/kinds.ts';
-import { Screen, Section } from '../components/layout.tsx';
+import { Panel, Screen, Section } from '../components/layout.tsx';
 import { TermList } from '../components/term-list.tsx';
 import { PolicyNotice } from '../settings/policy-notice.tsx';
 import { changeSettings, useApp } from '../state/app-state.ts';
 import { attempt } from '../state/toasts.ts';
+import { AboutYou } from './about-you.tsx';
 import { Detection } from './detection.tsx';
 import { RedactionTest } from './redaction-test.tsx';
 
 const LEVELS: Record<PrivacyLevel, Choice> = {
-  strict: { title: 'Strict', hint: 'Standard, and every picture and canvas is covered.' },
+  strict: {
+    title: 'Strict',
+    hint: 'Standard, with health and money too, and every picture is covered.',
+  },
   standard: {
     title: 'Standard',
     hint: 'Personal data and secrets are masked, in text and in pictures.',
@@ -28,11 +32,19 @@ const LEVEL_TITLES = Object.fromEntries(
 );
 
 /** The person's own terms have lists of their own, and what was never scanned is always covered. */
-const SWITCHABLE = Kind.options.filter((kind) => kind !== 'TERM' && kind !== 'UNREAD');
+const SWITCHABLE = Kind.exclude(['TERM', 'UNREAD', ...OPTIONAL_KINDS]).options;
+
+const OPTIONAL_HINTS = {
+  HEALTH: 'Diagnoses, medicines and test results.',
+  MONEY: 'What you have and what you earn. Prices stay readable.',
+};
+
+const toggled = (kinds: Kind[], kind: Kind, isIn: boolean): Kind[] =>
+  isIn ? [...kinds, kind] : kinds.filter((other) => other !== kind);
 
 export function PrivacyScreen(): ReactNode {
   const privacy = useApp((app) => app.settings.privacy);
-  const { level, siteLevels, kindsOff, alwaysMask, neverMask } = privacy;
+  const { level, siteLevels, kindsOff, kindsOn, alwaysMask, neverMask } = privacy;
   const change = (changes: Partial<PrivacySettings>): Promise<void> =>
     changeSettings({ privacy: { ...privacy, ...changes } });
   const setSites = (sites: string[]): Promise<void> =>
@@ -53,6 +65,7 @@ export function PrivacyScreen(): ReactNode {
           onChange={(chosen) => attempt(change({ level: chosen }))}
         />
       </Section>
+      <AboutYou />
       <RedactionTest />
       <Detection />
       <Section title="Sites with a level of their own" hint="A host covers the hosts below it too.">
@@ -102,13 +115,30 @@ export function PrivacyScreen(): ReactNode {
               onChange={(on) =>
                 attempt(
                   change({
-                    kindsOff: on ? kindsOff.filter((off) => off !== kind) : [...kindsOff, kind],
+                    kindsOff: toggled(kindsOff, kind, !on),
                   }),
                 )
               }
             />
           ))}
         </div>
+      </Section>
+      <Section
+        title="More kinds"
+        hint="Many tasks need these, so they are off unless you switch them on. Strict always masks them."
+      >
+        <Panel>
+          {OPTIONAL_KINDS.map((kind) => (
+            <SwitchRow
+              key={kind}
+              title={KINDS[kind].label}
+              hint={OPTIONAL_HINTS[kind]}
+              checked={level === 'strict' || kindsOn.includes(kind)}
+              disabled={level === 'strict'}
+              onChange={(on) => attempt(change({ kindsOn: toggled(kindsOn, kind, on) }))}
+            />
+          ))}
+        </Panel>
       </Section>
     </Screen>
   );

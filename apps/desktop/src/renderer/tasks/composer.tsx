@@ -9,6 +9,10 @@ import { useAction } from '../state/use-action.ts';
 // Outside the component, so that a trip to Providers or Chrome does not lose what was typed.
 const useDrafts = create<Record<string, string | undefined>>(() => ({}));
 
+const CARD_NUMBER = /(?<!\d)[2-6](?:[ -]?\d){13,15}(?!\d)/;
+const ABOUT_CARD_CODES =
+  'A card’s security code is filled only from the vault. If you write it here, it is masked but cannot be typed for you. Save the card under Vault instead.';
+
 export function setDraft(draftId: string, text: string): void {
   useDrafts.setState({ [draftId]: text });
 }
@@ -80,6 +84,7 @@ export function Composer({
           />
         </div>
       </div>
+      <Notice tone="info">{CARD_NUMBER.test(text) && ABOUT_CARD_CODES}</Notice>
       <Notice>{!isInBanner && sending.problem}</Notice>
     </div>
   );

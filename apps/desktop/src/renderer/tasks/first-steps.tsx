@@ -6,6 +6,7 @@ import { Panel, Row, Section } from '../components/layout.tsx';
 import { browserOf } from '../components/wording.ts';
 import { hasBrowser, showScreen, startDemo, useApp } from '../state/app-state.ts';
 import { useAction } from '../state/use-action.ts';
+import { useQuery } from '../state/use-query.ts';
 
 function Mark({ number, done }: { number: number; done: boolean }): ReactNode {
   return (
@@ -20,6 +21,8 @@ export function FirstSteps(): ReactNode {
   const app = useApp();
   const { chrome, settings, runs, info } = app;
   const demo = useAction();
+  const aboutYou = useQuery('vault.aboutYou', {}, 'vault.changed').value;
+  const isKnown = Object.values(aboutYou ?? {}).some((values) => values.length > 0);
   const toured = runs.some(({ kind }) => kind === 'demo');
   const provider =
     settings.providers.find(({ id }) => id === settings.defaultProvider) ?? settings.providers[0];
@@ -66,6 +69,15 @@ export function FirstSteps(): ReactNode {
         >
           <Button disabled={info?.demoOnly} onClick={() => showScreen('providers')}>
             {provider ? 'Change model' : 'Choose'}
+          </Button>
+        </Row>
+        <Row
+          leading={<Mark number={4} done={isKnown} />}
+          title="Say what is yours"
+          hint="Your names, addresses and numbers, so that they are always masked. Optional."
+        >
+          <Button disabled={info?.demoOnly} onClick={() => showScreen('privacy')}>
+            About you
           </Button>
         </Row>
       </Panel>

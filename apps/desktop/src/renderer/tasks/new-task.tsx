@@ -7,6 +7,7 @@ import { Select, TextField } from '../components/fields.tsx';
 import { TabPicker } from '../components/tab-picker.tsx';
 import { showRun, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
+import { MaskingGaps } from '../privacy/masking-gaps.tsx';
 import { Composer, setDraft } from './composer.tsx';
 import { FirstSteps } from './first-steps.tsx';
 import { SkillMenu } from './skill-menu.tsx';
@@ -118,6 +119,7 @@ export function NewTask(): ReactNode {
             />
           )}
         </div>
+        {!demoOnly && <MaskingGaps />}
         <FirstSteps />
         {choosingSkill && (
           <SkillMenu

@@ -3,6 +3,7 @@ import type { CapturedPassage, Excerpt, Part, Rect, TextContext } from '@chapero
 // Text out of view is kept this far either side of what is in view, so that a value cut by the edge
 // of the screen, even a private key, is still recognised.
 const CONTEXT_CHARACTERS = 3500;
+const MAY_HOLD_PHONE = /\d(?:[ ()-]{0,2}\d){7}/;
 
 /** Joins inline text into passages, so that a number split over three spans is one number. */
 export class PassageWriter {
@@ -46,7 +47,12 @@ export class PassageWriter {
 
   end(): void {
     if (this.open) {
-      this.open.passage.text += this.outOfView.slice(0, CONTEXT_CHARACTERS).trimEnd();
+      const { passage } = this.open;
+      passage.text += this.outOfView.slice(0, CONTEXT_CHARACTERS).trimEnd();
+      const language = document.documentElement.lang.slice(0, 12);
+      if (language && MAY_HOLD_PHONE.test(passage.text)) {
+        passage.context = { ...passage.context, language };
+      }
     }
     this.open = undefined;
     this.outOfView = '';

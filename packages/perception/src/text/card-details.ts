@@ -1,0 +1,26 @@
+import type { Finding } from '@chaperone/core';
+
+const GAP = String.raw`(?:[\s,;|/-]{1,4}(?:(?:and|exp|code)\.?:? )?)`;
+const EXPIRY = String.raw`(?:0?[1-9]|1[0-2]) ?[/-] ?(?:20)?[2-4]\d(?![/-]?\d)`;
+/** Written with no stroke, it is told from other numbers only by the code that follows. */
+const BARE_EXPIRY = String.raw`(?:0[1-9]|1[0-2])[ .|]?(?:20)?[2-4]\d(?=${GAP}\d{3,4}(?!\d))`;
+const CODE = String.raw`\d{3,4}(?![\dA-Za-z%]|[.,:/-]\d)`;
+const DETAILS = [
+  `${GAP}(?<EXPIRY>${EXPIRY}|${BARE_EXPIRY})(?:${GAP}(?<CVV>${CODE}))?`,
+  `${GAP}(?<CVV>${CODE})(?:${GAP}(?<EXPIRY>${EXPIRY})|(?! \\w))`,
+].map((source) => new RegExp(source, 'dyi'));
+
+/** The expiry and the security code that follow a card number with no label of their own. */
+export function findCardDetails(text: string, found: Finding[]): Finding[] {
+  return found.flatMap((card) => {
+    if (card.kind !== 'CARD') return [];
+    for (const pattern of DETAILS) pattern.lastIndex = card.end;
+    const groups = DETAILS.map((pattern) => pattern.exec(text)).find(Boolean)?.indices?.groups;
+    return (['EXPIRY', 'CVV'] as const).flatMap((kind) => {
+      const [start, end] = groups?.[kind] ?? [];
+      if (start === undefined || end === undefined) return [];
+      const reason = 'It follows a card number';
+      return { kind, start, end, detector: 'pattern', confidence: 0.8, reason };
+    });
+  });
+}

@@ -1,0 +1,137 @@
+import { describe, expect, test } from 'vitest';
+import { marked, unmarked } from './marked-text.ts';
+
+const findsEach = (texts: string[]) =>
+  test.each(texts)('%j', async (expected) =>
+    expect(await marked(unmarked(expected))).toBe(expected),
+  );
+
+describe('labels in other languages', () => {
+  findsEach([
+    '密码：«PASSWORD Xk9#mP2v»，请尽快修改。',
+    '我的密码是«PASSWORD hunter22»谢谢',
+    '密码：请输入密码',
+    'パスワードは「«PASSWORD sakura-2024»」です',
+    '비밀번호: «PASSWORD qwer1234!»',
+    'كلمة المرور: «PASSWORD Amal@2020»',
+    'Пароль: «PASSWORD Лето2024»',
+    'Şifre: «PASSWORD kartal1903»',
+    'Adgangskode: «PASSWORD sommer2024», salasana on «PASSWORD kissa123»',
+    '您的验证码为«OTP 482913»，5分钟内有效',
+    '生年月日：«DOB 1988年3月14日»',
+    'Дата рождения: «DOB 14 марта 1988»',
+    '«NAME Anna», geb. «DOB 14.03.1988»',
+    '请发邮件到«EMAIL wei@post.example»谢谢',
+    '订单号：202403141234567',
+    'Номер заказа: 4839201557',
+  ]);
+});
+
+describe('national numbers after their own label', () => {
+  findsEach([
+    'Henkilötunnus: «ID 131052+308T»',
+    'Kennitala «ID 120174-3399»',
+    'RUT: «ID 12.531.909-K»',
+    'HKID «ID A123456(3)»',
+    'RFC: «ID GODE561231GR8»',
+    'СНИЛС «ID 112-233-445 95»',
+    'T.C. Kimlik No: «ID 17291716060»',
+    'Rodné číslo: «ID 710319/2745»',
+    'เลขประจำตัวประชาชน «ID 1-2345-45678-78-1»',
+    'Número de identidad «ID 91021027775»',
+    'OIB «ID 33392005961»',
+    '身份证号码«ID 11010519491231002X»',
+    '주민등록번호 «ID 971013-9019902»',
+    'رقم الهوية: «ID 784-1990-1234567-1»',
+    'Cartão de Cidadão: «ID 00000000 0 ZZ4»',
+    'NASS: «ID 28 12345678 40».',
+  ]);
+});
+
+describe('identifiers after a label that no list has', () => {
+  findsEach([
+    'Subscriber no. «ID 88412907»',
+    'Mitgliedsnummer: «ID 4471902»',
+    '会员号：«ID 88412907»',
+    'Frequent flyer: «ID LH992003417»',
+    '{"loyaltyId": "«ID 5512-8890»"}',
+    'Order number: 88412907\nInvoice no. 2024-00871\nTracking number: 1Z999AA10123456784',
+    'Sendungsnummer: 00340434161094042557\nNúmero de pedido: 88412907',
+    'Population: 8336817\nTotal: 1234567\nSize: 10485760 bytes\nUpdated: 2024-03-14',
+    'There is no element e9999. Membership no «ID 88412907»',
+    'See RFC 2616, ISO 27001 and issue #48211',
+  ]);
+});
+
+describe('what follows a card number', () => {
+  findsEach([
+    '«CARD 4111 1111 1111 1111», «EXPIRY 09/28», «CVV 737»',
+    '«CARD 4111111111111111» «CVV 737» «EXPIRY 09/2028»',
+    '«CARD 378282246310005»|«EXPIRY 09|28»|«CVV 7373»',
+    '«CARD 4111 1111 1111 1111» 120.50 on 09/28/2024',
+  ]);
+});
+
+describe('secrets', () => {
+  findsEach([
+    'Your verification code is «OTP 4 9 3 8 1 7»',
+    '{"passwords": ["«PASSWORD hunter2»", "«PASSWORD letmein!»"], "tags": ["a1b2c3"]}',
+    '{"backup_codes": ["«OTP 4821-9930»", "«OTP 1187-2204»"]}',
+    'tokens:\n  - «SECRET 9f86d081884c7d65»\n  - «SECRET 2c26b46b68ffc68f»\nname: build',
+    '{"name": "DB_PASSWORD", "value": "«PASSWORD swordfish»"}',
+    'SMTP_PASS      «PASSWORD t0psecret»\nSMTP_PORT      587',
+    'MAPS_KEY=«SECRET 4f9a1c7e2b8d»\nsort_key=created_at',
+    'the wifi is «PASSWORD bluefalcon88» and the door code is «PIN 4821»',
+    'the wifi is terrible. Wi-Fi: 802.11ax. Boarding pass: printed',
+  ]);
+});
+
+describe('phone numbers with no label', () => {
+  findsEach(['有事打«PHONE 13812345678»', 'Escríbeme al «PHONE 612 34 56 78»', 'Lot 612 34 56 78']);
+
+  test("by the page's language", async () => {
+    expect(await marked('612 34 56 78', { language: 'es' })).toBe('«PHONE 612 34 56 78»');
+    expect(await marked('612345678', { language: 'es', label: 'Pedido' })).toBe('612345678');
+  });
+});
+
+describe('addresses in other scripts', () => {
+  findsEach([
+    '«ADDRESS 北京市朝阳区建国路88号5号楼»',
+    '新居は«ADDRESS 東京都渋谷区神南1丁目19番11号»です',
+    '«ADDRESS 서울특별시 강남구 테헤란로 152»',
+    'Везите на «ADDRESS ул. Тверская, д. 7, кв. 12».',
+  ]);
+});
+
+describe('names in mail', () => {
+  findsEach([
+    'See you then.\nThanks,\n«NAME Seun»',
+    'Thanks,\nCustomer Care',
+    '«NAME Zorvath Quillane» <«EMAIL zquillane@post.example»>',
+    'Shop News <«EMAIL news@shop.example»>',
+  ]);
+});
+
+describe('values in disguise', () => {
+  findsEach([
+    '\u001b[32m«EMAIL ann@example.org»\u001b[0m \u001b[1mpassword:\u001b[0m «PASSWORD hunter22»',
+    'Please write to «EMAIL ann.le=\r\ne@example.org» or «NAME Jos=C3=A9 Garc=C3=ADa»',
+    'limit=20\n«CARD 4111 1111 1111 1111»',
+  ]);
+});
+
+describe('health and money', () => {
+  findsEach([
+    'Diagnosis: «HEALTH Type 2 diabetes». Takes «HEALTH metformin 500 mg».',
+    'HbA1c «HEALTH 7.2%», glucose «HEALTH 142 mg/dL»',
+    'Available balance as of 14 March 2024: «MONEY $2,409.49»',
+    'Nettolohn «MONEY 2.409,49 €»\n余额：«MONEY 8,120.00元»',
+    'Blue Kettle $24.99. Total: $31.40',
+  ]);
+
+  test('are left when they are off', async () => {
+    const text = 'Diagnosis: asthma. Balance: $2,409.49';
+    expect(await marked(text, undefined, ['HEALTH', 'MONEY'])).toBe(text);
+  });
+});
