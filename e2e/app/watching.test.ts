@@ -66,7 +66,7 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
     const opening = client.callTool({ name: 'navigate', arguments: { url: site.url() } });
     await expect
       .poll(async () => (await told()).slice(1))
-      .toEqual(['Open shop.localhost', 'tray-waiting.png']);
+      .toEqual([`Open ${new URL(site.url()).host}`, 'tray-waiting.png']);
 
     const executable = await app.electron.evaluate(() => process.execPath);
     await run(executable, [ROOT, '--no-sandbox', '--disable-gpu'], { env: app.env });

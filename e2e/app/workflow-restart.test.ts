@@ -26,6 +26,7 @@ afterAll(async () => {
 async function start(env = {}): Promise<TestApp> {
   const app = await startApp({ env });
   apps.push(app);
+  await app.send('settings.update', { changes: { mode: 'ask-when-it-matters' } });
   await app.send('vault.unlock', { passphrase: PASSPHRASE });
   await app.send('chrome.attach', { way: 'endpoint', url: chromium.endpoint });
   return app;

@@ -24,7 +24,7 @@ test("the person's choices are tightened, and stricter ones are kept", async () 
     siteLevels: { 'a.example': 'standard', 'b.example': 'strict' },
     kindsOff: [],
   });
-  expect(policy.switches({ fill_login: true })).toEqual({ fill_login: false });
+  expect(policy.switches({ fill_login: true })).toEqual({ fill_login: false, unmask: false });
 });
 
 test('with no policy nothing changes, and a trial file must exist', async () => {
