@@ -167,7 +167,7 @@ export function detailsOf(evidence: Evidence): Detail[] {
     ...(left > 0 ? [{ label: 'Other changed fields', value: String(left) }] : []),
   ];
   return [
-    ...(heading ? [{ label: 'Under the heading', value: heading }] : []),
+    ...(heading ? [{ label: 'Page', value: heading }] : []),
     ...(question && classes.length > 0 ? [{ label: 'The page asks', value: question }] : []),
     ...(details.length === 0 && request ? sentFieldsOf(request) : details),
   ];

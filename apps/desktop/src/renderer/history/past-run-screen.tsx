@@ -80,30 +80,31 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
         <Timeline run={summary} entries={entries} />
         <footer className="stack">
           <Notice tone="warning">{problems[0]}</Notice>
-          <p className="quiet small">
-            {whenOf(summary.startedAt)}
-            {past.values === 'locked' && ' · Unlock the vault to see the real values.'}
-          </p>
+          <div className="inline">
+            <p className="quiet small grow">
+              {whenOf(summary.startedAt)}
+              {past.values === 'locked' && ' · Unlock the vault to see the real values.'}
+            </p>
+            <IconButton
+              icon={Download}
+              label="Export as Markdown"
+              onClick={() => attempt(exportRun(runId))}
+            />
+            <IconButton
+              icon={Trash2}
+              label="Delete this run"
+              disabled={isUnderWay(summary)}
+              onClick={() => setDeleting(true)}
+            />
+            {summary.kind === 'task' && (
+              <Button onClick={() => attempt(carryOn(past))}>Continue</Button>
+            )}
+          </div>
         </footer>
       </section>
       <section className="watching" aria-label="Record">
         <header className="bar">
           <Segmented label="Record" value={pane} options={PANES} onChange={setPane} />
-          <span className="grow" />
-          <IconButton
-            icon={Download}
-            label="Export as Markdown"
-            onClick={() => attempt(exportRun(runId))}
-          />
-          <IconButton
-            icon={Trash2}
-            label="Delete this run"
-            disabled={isUnderWay(summary)}
-            onClick={() => setDeleting(true)}
-          />
-          {summary.kind === 'task' && (
-            <Button onClick={() => attempt(carryOn(past))}>Continue</Button>
-          )}
         </header>
         <div className="watching-body">
           {pane === 'ledger' && <Ledger runId={runId} />}
