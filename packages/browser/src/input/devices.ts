@@ -131,8 +131,14 @@ export async function pressChord(tab: Tab, { modifiers: held, key }: Chord): Pro
   }
 }
 
-export function insertText(tab: Tab, text: string): Promise<void> {
-  return delivered(tab, tab.session.send('Input.insertText', { text }, DEADLINE));
+/** A person's typing or pasting ends with a key coming up, and some editors copy their text out only then. */
+export async function endEntry(tab: Tab): Promise<void> {
+  if (!tab.interrupted) await keyEvent(tab, 'up', { key: 'Unidentified', code: '', keyCode: 0 });
+}
+
+export async function insertText(tab: Tab, text: string): Promise<void> {
+  await delivered(tab, tab.session.send('Input.insertText', { text }, DEADLINE));
+  await endEntry(tab);
 }
 
 /** Key by key, as input masks and suggestion lists expect. It never presses Enter or Tab. */

@@ -1,7 +1,7 @@
 // All that a field or editor holds, and changes to one stretch of it.
 import { ChaperoneError, type FieldDocument, type Span } from '@chaperone/core';
 import { ignoreLostTarget } from '../cdp/connection.ts';
-import { insertText, pressChord } from './devices.ts';
+import { endEntry, insertText, pressChord } from './devices.ts';
 import { askEditorModel } from './editor-model.ts';
 import type { PageElement } from './element.ts';
 import { enterText } from './entering.ts';
@@ -40,7 +40,7 @@ async function replaceSelection(field: PageElement, { text, pastes }: Replacemen
   const { tab } = field;
   if (pastes) {
     for (const each of pastes) await field.call('paste', each);
-    return;
+    return endEntry(tab);
   }
   if (!text.includes('\n')) await field.call('keepNextEditExact', text);
   try {
