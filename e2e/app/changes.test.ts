@@ -17,8 +17,8 @@ describe.runIf(process.platform === 'linux')('a new user and a page that saves b
   const card = () => app.window.locator('.waiting-card');
 
   const retitle = (text: string): MockStep[] => [
-    ({ ref }) => ({ tool: 'type', input: { ref: ref('Title'), text } }),
-    ({ ref }) => ({ tool: 'click', input: { ref: ref('Save') } }),
+    (request) => ({ tool: 'type', input: { ref: request.ref('Title'), text } }),
+    (request) => ({ tool: 'click', input: { ref: request.ref('Save') } }),
   ];
   const start = (task: string) =>
     app.send('run.start', { task, url: site.url(), provider: model.settings });

@@ -340,3 +340,12 @@ test('a stopped tool finishes cleaning up before the next call starts', async ()
   );
   expect(order).toEqual(['slow', 'quick']);
 });
+
+test('an editor that copies its text out when a key comes up sends what was entered', async () => {
+  const { on } =
+    await rig.open(`<form method="post" action="/copied"><textarea name="text" hidden></textarea>
+    <pre contenteditable role="textbox" aria-label="Text" onkeyup="previousElementSibling.value = innerText">row 1</pre><button>Save</button></form>`);
+  await on('textbox', 'edit', { find: '1', replace: '4' });
+  await on('Save', 'click');
+  expect(arrived('/copied')).toMatchObject([{ body: 'text=row+4' }]);
+});

@@ -48,7 +48,7 @@ const ON_A_BUTTON: [ProtectedClass, RegExp][] = [
   ],
   [
     'delete',
-    anyOf(`delete, remove, erase, destroy, discard, wipe, purge, (?:move to|empty) (?:the )?(?:trash|bin), ^trash$, terminate,
+    anyOf(`delete, remove, erase, destroy, discard, wipe, purge, ^drop$, drop (?:\\w+ )?(?:tables?|database|columns?|index), truncate, (?:move to|empty) (?:the )?(?:trash|bin), ^trash$, terminate,
       cancel (?:\\w+ )?(?:order|subscription|booking|reservation|membership|plan|account), clear (?:all )?(?:history|data), cannot be undone, can't be undone,
       löschen, entfernen, kündigen, stornieren, supprimer, effacer, résilier, annuler (?:la|ma) commande,
       eliminar, borrar, suprimir, cancelar (?:\\w+ )?(?:pedido|suscripción|assinatura), excluir, apagar, remover,
@@ -135,7 +135,7 @@ export const PERMISSION_FIELD =
   permessi, rechten, uprawnienia, права, суперпользовател[ья], 权限, 管理员, 権限, 管理者, 권한`);
 
 /** A role can also be a job title, so it counts only with a value like these. */
-export const ROLE_FIELD = anyOf(`roles?, access, rollen?, rôles?, rol, ruolo, роль, 角色`);
+export const ROLE_FIELD = anyOf(`roles?, groups?, access, rollen?, rôles?, rol, ruolo, роль, 角色`);
 export const GIVES_ACCESS =
   anyOf(`admin\\w*, owner, editor, maintainer, moderator, super ?user, root, write, writer, viewer, reader, guest, contributor, full access,
   propriétaire, besitzer, propietario, администратор, 管理员, 管理者`);

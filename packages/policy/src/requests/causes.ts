@@ -13,6 +13,8 @@ export interface Cause {
   classes: ProtectedClass[];
   /** What its words only suggested. */
   suggested: ProtectedClass[];
+  /** The page asked "Are you sure?" in a dialog, and got a yes. */
+  wasConfirmed?: boolean;
   element?: ElementFacts | undefined;
   page?: PageFacts | undefined;
 }
@@ -60,7 +62,15 @@ function kindOf(action: Action, element: ElementFacts | undefined, label: string
   return OPENS_DRAFT.test(label) ? 'open' : 'other';
 }
 
-export function causeOf(action: Action): Cause {
+/** `earlier` is the cause before it, which a dialog only carries on. */
+export function causeOf(action: Action, earlier?: Cause): Cause {
+  if (action.kind === 'dialog' && action.accept && earlier) {
+    const own = causeOf(action);
+    const page = earlier.page && { ...earlier.page, question: action.message };
+    const element = earlier.element && { ...earlier.element, page };
+    const classes = [...earlier.classes, ...own.classes];
+    return { ...earlier, classes, element, page, wasConfirmed: action.type === 'confirm' };
+  }
   const [element] = elementsOf(action);
   const label = plain(labelOf(action, element));
   const effect = effectOf(action);

@@ -41,6 +41,8 @@ describe.each(
       'POST /xmlrpc <methodCall><methodName>blog.deletePost</methodName></methodCall>',
       'POST /analytics/reports/7/delete',
       'GET /ajax.php?action=delete&id=7',
+      'GET /post.php?action=trash&_wpnonce=0123456789',
+      'POST /?db=1 tables[]=a&drop=Drop',
       'MESSAGE /socket 42["remove item",{"id":7}]',
       'MESSAGE /cable {"command":"message","data":"{\\"action\\":\\"destroy\\"}"}',
     ],
@@ -74,6 +76,8 @@ describe.each(
     deploy: ['POST /apps/12/deployments', 'POST /rpc {"op":"redeploy"}'],
     harmless: [
       'GET /deleted-items',
+      'GET /wiki?do=revert',
+      'GET /wiki?do=edit&token=0123456789',
       'GET /log?m=delete',
       'POST /graphql {"query":"query Q { deletedOrders(a: \\"mutation\\") { id } }"}',
       'POST /graphql {"operationName":"OrdersQuery","extensions":{}}',
@@ -97,6 +101,7 @@ describe.each(
     unknown: [
       'POST /api/x',
       'POST /subscribe-newsletter',
+      'GET /wiki?do=revert&sectok=0123456789',
       'POST /invoices/12/validate',
       'POST /status {"text":"Away"}',
       'PUT /files/delete-me.txt {"content":"x"}',
@@ -137,6 +142,7 @@ test.each([
   ['Search', 'POST /api/orders/12/delete', 'delete'],
   ['Save', 'POST /orders quantity=10', 'unknown'],
   ['Save', 'POST /log', 'unknown'],
+  ['Preview', 'POST /wiki?do=edit text=a&do[preview]=Preview', 'harmless'],
   ['Add', 'POST /todo-list', 'unknown'],
   ['Update', 'POST /contact-info', 'unknown'],
   ['Create', 'POST /workspaces', 'unknown'],
@@ -149,6 +155,7 @@ test.each([
 test.each([
   ['Staff status', 'checkbox', 'on', 'account'],
   ['Role', 'select', 'Administrator', 'account'],
+  ['Groups', 'text', 'user,admin', 'account'],
   ['Role', 'text', 'Engineer', 'unknown'],
   ['Staff number', 'text', '12', 'unknown'],
   ['Select admin', 'checkbox', 'on', 'unknown'],

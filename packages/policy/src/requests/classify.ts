@@ -10,6 +10,8 @@ import {
 } from '../wording.ts';
 import type { Cause, ChangedField } from './causes.ts';
 import {
+  carriesToken,
+  commandsChange,
   isAboutCart,
   isAboutDraft,
   isTelemetry,
@@ -44,6 +46,8 @@ export interface RequestContext {
   carriesTypedText: boolean;
   /** The page sent the same before any action. */
   isRoutine: boolean;
+  /** It asks for a document, and does not come from a script. */
+  isPageLoad?: boolean;
 }
 
 const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
@@ -108,11 +112,18 @@ function ownClasses(facts: RequestFacts, { cause }: RequestContext): ProtectedCl
   return found.filter((each) => !spared.includes(each));
 }
 
-function classifyRead(facts: RequestFacts): RequestKind {
-  // Some sites delete by GET. Any other verb there is too often the name of a page.
+function classifyRead(facts: RequestFacts, { cause, isPageLoad }: RequestContext): RequestKind {
+  if (facts.method !== 'GET') return harmless('read');
   const names = [lastStepOf(facts), ...facts.operations];
-  const deletes = facts.method === 'GET' && names.some((it) => it === 'delete' || it === 'destroy');
-  return deletes ? protectedAs(['delete']) : harmless('read');
+  // A page at such an address mostly asks first, and the link to it has been judged already.
+  if (!isPageLoad && names.some((it) => it === 'delete' || it === 'destroy'))
+    return protectedAs(['delete']);
+  // With no token, a verb in an address is too often the name of a page.
+  if (!carriesToken(facts)) return harmless('read');
+  // A link to an invitation or a checkout has a token too, so the path is not read here.
+  const announced = classesAnnounced({ ...facts, fields: [], steps: [] });
+  if (announced.length > 0) return protectedAs(announced);
+  return commandsChange(facts) || cause?.wasConfirmed ? { kind: 'unknown' } : harmless('read');
 }
 
 /** Whether the action was meant to store something. A request then needs more than its looks to pass. */
@@ -127,6 +138,11 @@ function isSaving({ cause, carriesTypedText }: RequestContext): boolean {
 /** What is harmless even if its fields look protected, as a search for "deleted" does. */
 function harmlessByName(facts: RequestFacts, context: RequestContext): RequestKind | undefined {
   if (facts.graphql === 'query' || lastStepOf(facts) === 'preview') return harmless('read');
+  // The button that was pressed says more than the address that its form shares with "Save".
+  const isPreview =
+    context.cause?.label === 'preview' &&
+    facts.fields.some(({ value }) => plain(value) === 'preview');
+  if (isPreview && classesAnnounced(facts).length === 0) return harmless('read');
   const savesText = context.carriesTypedText && context.cause?.kind === 'save';
   const reports =
     (isTelemetry(facts) && !savesText) || (mayBeTelemetry(facts) && !isSaving(context));
@@ -162,7 +178,7 @@ function harmlessByCause(
 
 export function classifyRequest(facts: RequestFacts, context: RequestContext): RequestKind {
   if (READING_METHODS.includes(facts.method) && facts.graphql !== 'mutation')
-    return classifyRead(facts);
+    return classifyRead(facts, context);
   const byName = harmlessByName(facts, context);
   if (byName) return byName;
 

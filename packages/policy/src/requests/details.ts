@@ -32,10 +32,13 @@ export interface Evidence {
   element?: ElementFacts | undefined;
   request?: RequestFacts | undefined;
   changed: ChangedField[];
+  /** The page's question was put in a dialog, so it is surely about this change. */
+  wasConfirmed?: boolean | undefined;
 }
 
 const ITEM_FIELD =
   /^(?:ids?|uids?|pks?|items?|\w+ ids|selected.*|\w+ selected|selection|files|paths)$/;
+const LONGEST_HEADING = 100;
 const MOST_CHANGED = 12;
 const MOST_NAMED_ITEMS = 5;
 const MOST_SENT_FIELDS = 6;
@@ -131,7 +134,6 @@ function itemDetailsOf({ request, element }: Evidence): Detail[] {
   ];
 }
 
-/** For a small request that nothing else explains. */
 function sentFieldsOf({ fields }: RequestFacts): Detail[] {
   const isShown = (field: RequestField): boolean =>
     !isSecretField(field) && !/csrf|xsrf/.test(field.name);
@@ -140,9 +142,23 @@ function sentFieldsOf({ fields }: RequestFacts): Detail[] {
   return shown.map(({ path, value }) => ({ label: path || 'Sends', value }));
 }
 
+/** For a change that nothing else explains. After a preview, say, the page no longer knows what was typed. */
+function contentOf(evidence: Evidence): Detail[] {
+  const sent = evidence.request ? sentFieldsOf(evidence.request) : [];
+  return sent.length > 0 || !evidence.request ? sent : messageOf(evidence);
+}
+
+function distinct(details: Detail[]): Detail[] {
+  return [...new Map(details.map((detail) => [JSON.stringify(detail), detail])).values()];
+}
+
 export function detailsOf(evidence: Evidence): Detail[] {
   const { classes, element, request } = evidence;
   const { question = '', heading = '' } = element?.page ?? {};
+  // The main heading is often the site's name, and the nearest one the thing in hand.
+  const nearest =
+    (element?.surroundings.length ?? 0) <= LONGEST_HEADING ? element?.surroundings : '';
+  const place = [...new Set([heading, nearest])].filter(Boolean).join(' › ');
   const code = classes.includes('run-code') && request && codeIn(request);
   const specific: Detail[] = [
     ...(classes.includes('send') ? messageOf(evidence) : []),
@@ -167,8 +183,10 @@ export function detailsOf(evidence: Evidence): Detail[] {
     ...(left > 0 ? [{ label: 'Other changed fields', value: String(left) }] : []),
   ];
   return [
-    ...(heading ? [{ label: 'Page', value: heading }] : []),
-    ...(question && classes.length > 0 ? [{ label: 'The page asks', value: question }] : []),
-    ...(details.length === 0 && request ? sentFieldsOf(request) : details),
+    ...(place ? [{ label: 'Page', value: place }] : []),
+    ...(question && (classes.length > 0 || evidence.wasConfirmed)
+      ? [{ label: 'The page asks', value: question }]
+      : []),
+    ...(details.length > 0 ? distinct(details) : contentOf(evidence)),
   ];
 }

@@ -23,7 +23,10 @@ const PREFERENCES = /\b(?:prefs?|preferences?|settings)\b/;
 const VIEW_SETTING =
   /view|panel|pane|sidebar|splitter|layout|width|height|zoom|collapsed|expanded|scroll|sort|columns|tours?\b/i;
 const WRITES =
-  /\b(?:save|update|create|add|set|edit|insert|put|write|mark|move|rename|toggle|submit|apply|replace|change|upload|import|archive|assign|approve|enable|disable|like|vote|follow|clear|reset|flag|star|pin|modify|upsert)\b/;
+  /\b(?:save|update|create|add|set|edit|insert|put|write|mark|move|rename|toggle|submit|apply|replace|change|upload|import|archive|assign|approve|enable|disable|like|vote|follow|clear|reset|flag|star|pin|modify|upsert|revert|restore|undo|activate|close|reopen)\b/;
+// By GET these lead to the form that does it.
+const OPENS_A_FORM = /\b(?:edit|add|create|insert|upload|import|change|modify|rename)\b/;
+const FORGERY_TOKEN = /csrf|xsrf|nonce|token|sec ?tok|sess ?key|form ?key/;
 
 /** The most specific names that a request has for what it does. */
 function namesOf(facts: RequestFacts): string[] {
@@ -37,6 +40,17 @@ function contentFieldsOf({ fields }: RequestFacts): RequestFacts['fields'] {
 export function saysItWrites(facts: RequestFacts): boolean {
   // "Get update" only reads.
   return namesOf(facts).some((name) => WRITES.test(name) && !/^(?:get|fetch) /.test(name));
+}
+
+/** Sites guard a link that changes something with a token, as they do a form. */
+export function carriesToken({ fields }: RequestFacts): boolean {
+  return fields.some(
+    ({ name, value }) => FORGERY_TOKEN.test(name) && !/page|next/.test(name) && value.length >= 8,
+  );
+}
+
+export function commandsChange(facts: RequestFacts): boolean {
+  return namesOf(facts).some((name) => WRITES.test(name) && !OPENS_A_FORM.test(name));
 }
 
 export function mayOnlyRead(facts: RequestFacts): boolean {

@@ -47,7 +47,8 @@ const ACCESS_STEP =
   /^(?:password|roles?|members|collaborators|admins|(?:api|ssh|access) (?:keys|tokens))$/;
 const ACCESS_FIELD =
   /^(?:is )?(?:super ?user|admin|staff|public)$|^(?:is owner|permissions?|privileges|access level|visibility)$/;
-const DELETION_FLAG = /(?:^|\d |^action |^is )(?:delete|deleted|destroy|remove|trash|trashed)$/;
+const DELETION_FLAG =
+  /(?:^|\d |^action |^is )(?:delete|deleted|destroy|remove|trash|trashed)$|^(?:drop|truncate)$/;
 const DESTINATION =
   /\b(?:target|destination|dest|to|folder|mailbox|mbox|status|state|label(?:s| ids)?)$/;
 const CODE_FIELD = /^(?:code|script|source|sql|statement|command|cmd|expression|query)$/;

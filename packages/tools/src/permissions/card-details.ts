@@ -1,12 +1,12 @@
 // The details of a change as a client may see them, and the request as the person may.
 import type { KnownValue, Masker, PageRequest, Safe, SourcedPassage } from '@chaperone/core';
 import { isSecretField, readRequest, type Detail } from '@chaperone/policy';
-import { safe, shorten } from '@chaperone/privacy';
+import { safe, shorten, whereTheyDiffer } from '@chaperone/privacy';
 
 const LONGEST_DETAIL = 600;
 const LONGEST_LABEL = 80;
 // Raw text is never cut, so a value too long to scan while the person waits is left out whole.
-const LONGEST_SCANNED = 20_000;
+const LONGEST_SCANNED = 50_000;
 const LONGEST_REQUEST = 50_000;
 
 interface Masking {
@@ -15,6 +15,13 @@ interface Masking {
   request: PageRequest | undefined;
   entered: KnownValue[];
   signal: AbortSignal | undefined;
+}
+
+function requestLineOf({ method, url }: PageRequest): string {
+  const { pathname, search } = new URL(url);
+  return method === 'MESSAGE'
+    ? `a message on the socket ${pathname}`
+    : `${method} ${pathname}${search}`;
 }
 
 export async function maskedDetails(details: Detail[], masking: Masking): Promise<Safe[]> {
@@ -27,23 +34,19 @@ export async function maskedDetails(details: Detail[], masking: Masking): Promis
     // A value as short as a month is masked only in the field that got it.
     const words = new Set(masked.replace(/\[[\w.]+\]/g, ' ').split(/[^\p{L}\p{N}]+/u));
     const showsEntered = !context?.isUrl && entered.some(({ value }) => words.has(value));
-    return showsEntered ? safe`(text with a masked value)` : shorten(masked, LONGEST_DETAIL);
+    return showsEntered ? safe`(text with a masked value)` : masked;
   };
+  const brief = (text: Safe): Safe => shorten(text, LONGEST_DETAIL);
   const lines = details
     .filter(({ isPrivate }) => !isPrivate)
     .map(async ({ label, value, was }) => {
       const context = { label, ...(was !== undefined && { field: { type: 'text' } }) };
       const [name, now] = [shorten(await mask(label), LONGEST_LABEL), await mask(value, context)];
-      return was === undefined
-        ? safe`${name}: ${now}`
-        : safe`${name}: ${await mask(was, context)} → ${now}`;
+      if (was === undefined) return safe`${name}: ${brief(now)}`;
+      const [before, after] = whereTheyDiffer(await mask(was, context), now);
+      return safe`${name}: ${brief(before)} → ${brief(after)}`;
     });
-  const line =
-    request &&
-    mask(
-      `${request.method.replace('MESSAGE', 'a message on the socket')} ${new URL(request.url).pathname}`,
-      { isUrl: true },
-    );
+  const line = request && mask(requestLineOf(request), { isUrl: true }).then(brief);
   return [...(await Promise.all(lines)), ...(line ? [safe`Request: ${await line}`] : [])];
 }
 

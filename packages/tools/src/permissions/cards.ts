@@ -19,6 +19,7 @@ import {
   type Concerns,
   type Evidence,
 } from '@chaperone/policy';
+import { whereTheyDiffer } from '@chaperone/privacy';
 import { exactRequest, maskedDetails } from './card-details.ts';
 
 /** What a card is about. */
@@ -177,7 +178,10 @@ export async function writeCard(
   // A sign-in's fields are the vault's to show, and a new site's card is about the site.
   const evidence = onlyOpens || classes.includes('sign-in') ? undefined : subject.evidence;
   const details = evidence ? detailsOf({ ...evidence, classes }) : [];
-  const facts = details.map(({ label, value, was }) => ({ placeholder: label, value, was }));
+  const facts = details.map(({ label, value, was }) => {
+    const [before, after] = was === undefined ? [was, value] : whereTheyDiffer(was, value);
+    return { placeholder: label, value: after, was: before };
+  });
   const request = hidesAddress || onlyOpens ? undefined : subject.request;
   return {
     kind: onlyOpens ? 'site' : 'action',

@@ -4,6 +4,7 @@ import {
   causeOf,
   classifyRequest,
   contentOf,
+  elementsOf,
   fieldsChangedBy,
   isSearchField,
   type Cause,
@@ -41,7 +42,7 @@ export class PageActivity {
   record(action: Action): void {
     if (['read', 'move', 'navigate'].includes(action.kind)) return;
     this.refusals.clear();
-    this.#cause = causeOf(action);
+    this.#cause = causeOf(action, this.#cause);
     for (const [ref, field] of this.#changedWith(action)) this.#changed.set(ref, field);
     if (action.kind !== 'enter') return;
     for (const { element, text } of action.entries) {
@@ -59,7 +60,7 @@ export class PageActivity {
   /** `followsAction` is false once the latest action is too long ago to have caused anything. */
   classify(
     facts: RequestFacts,
-    followsAction: boolean,
+    { followsAction, isPageLoad }: { followsAction: boolean; isPageLoad: boolean },
   ): { is: RequestKind; changed: ChangedField[] } {
     const cause: Cause | undefined =
       followsAction || !this.#cause
@@ -71,7 +72,7 @@ export class PageActivity {
     );
     const changed = relevant([...this.#changed.values()], this.#cause, facts);
     const isRoutine = facts.method !== 'GET' && this.#isRoutine(facts);
-    const is = classifyRequest(facts, { cause, changed, carriesTypedText, isRoutine });
+    const is = classifyRequest(facts, { cause, changed, carriesTypedText, isRoutine, isPageLoad });
     if (is.kind === 'harmless' && facts.method !== 'GET' && (!cause || isRoutine))
       this.expectAgain(facts);
     return { is, changed };
@@ -97,6 +98,14 @@ export class PageActivity {
 
   #changedWith(action: Action): Map<string, ChangedField> {
     const all = new Map(this.#changed);
+    // An edit in place names only its passage. The field itself tells what it holds by now.
+    for (const { ref, value, checked } of elementsOf(action).flatMap(({ field, form }) => [
+      ...(field ? [field] : []),
+      ...(form?.fields ?? []),
+    ])) {
+      const known = all.get(ref);
+      if (known && checked === undefined) all.set(ref, { ...known, now: value });
+    }
     for (const field of fieldsChangedBy(action)) {
       all.set(field.ref, { ...field, was: all.get(field.ref)?.was ?? field.was });
     }

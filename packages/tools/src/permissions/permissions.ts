@@ -42,6 +42,14 @@ export interface PermissionsOptions extends AskingOptions {
 
 type Judge = (sending: Sending, situation: Situation) => Verdict;
 
+interface Checking {
+  judge: Judge;
+  shown?: Partial<Subject>;
+  /** For a page that is asked for by GET: what its card says, unless it turns out to change something. */
+  opening?: Pick<Subject, 'deed'> | undefined;
+  signal: AbortSignal | undefined;
+}
+
 const ONLY_READS: Sending = { is: { kind: 'harmless', why: 'read' }, submitting: [] };
 
 class RunPermissions implements Permissions {
@@ -101,20 +109,19 @@ class RunPermissions implements Permissions {
         valuesIn: (text) => [...situation.valuesIn(text).filter(matters), ...carried],
       });
     };
-    if (posts) return this.#checkSending(navigation, judge, { hidesAddress }, signal);
-    await this.#asking.settle({
-      judge: () => judge(ONLY_READS, this.#situation([])),
-      subject: { deed: topLevel ? 'Open' : 'Load a frame from', url, hidesAddress },
-      refusals: intent.refusals,
+    const opening = { deed: topLevel ? 'Open' : 'Load a frame from' };
+    return this.#checkSending(navigation, {
+      judge,
+      shown: { hidesAddress },
+      opening: posts ? undefined : opening,
       signal,
     });
-    return undefined;
   }
 
   checkRequest(request: PageRequest, signal?: AbortSignal): Promise<Change | undefined> {
     const judge: Judge = (sending, situation) =>
       judgeRequest(request.url, sending.is.kind === 'harmless' ? ONLY_READS : sending, situation);
-    return this.#checkSending(request, judge, {}, signal);
+    return this.#checkSending(request, { judge, signal });
   }
 
   async checkDownload(url: string, fileName: string, signal?: AbortSignal): Promise<void> {
@@ -186,18 +193,30 @@ class RunPermissions implements Permissions {
   /** Classifies a request by what was done in its page, and has it judged under the latest yes. */
   async #checkSending(
     request: PageRequest,
-    judge: Judge,
-    shown: Partial<Subject>,
-    signal: AbortSignal | undefined,
+    { judge, shown, opening, signal }: Checking,
   ): Promise<Change | undefined> {
     const intent = this.#intent;
     const page = this.#pages.memo(request.documentId ?? '');
     const facts = readRequest(request);
     const followsAction = intent.causesWrites;
-    const { is, changed } = page.classify(facts, followsAction);
+    const { is, changed } = page.classify(facts, {
+      followsAction,
+      isPageLoad: opening !== undefined,
+    });
+    if (opening && is.kind === 'harmless') {
+      const subject = { ...opening, ...shown, url: request.url };
+      const { refusals } = intent;
+      await this.#asking.settle({
+        judge: () => judge(ONLY_READS, this.#situation([])),
+        subject,
+        refusals,
+        signal,
+      });
+      return undefined;
+    }
     const classes = is.kind === 'protected' ? is.classes : [];
     const element = followsAction ? page.cause?.element : undefined;
-    const evidence = { element, request: facts, changed };
+    const evidence = { element, request: facts, changed, wasConfirmed: page.cause?.wasConfirmed };
     const covered = (): ProtectedClass[] => {
       // What the task allowed for the button, it allows for the request only at the request's price.
       const isTooDear = !intent.isPersons && !this.#authority.allowsPrice(evidence);

@@ -230,3 +230,33 @@ test('a form that posts a search raises no card', async () => {
   await request(search.action, 'w=lamp');
   expect(person.cards).toEqual([]);
 });
+
+test('a link with a token that follows an accepted question is a change, named for its button', async () => {
+  const { click, act, request, person } = setUp(CAREFUL);
+  await click(button('Bring back', page({})));
+  await act({
+    kind: 'dialog',
+    type: 'confirm',
+    message: 'Really?',
+    url: SHOP,
+    accept: true,
+    values: [],
+  });
+  await request(`${SHOP}?rev=12&token=0123456789`);
+  expect(person.cards).toMatchObject([
+    { title: 'Send the change made by “Bring back” to shop.example' },
+  ]);
+  expect(person.cards[0]!.details).toContain('The page asks: Really?');
+});
+
+test('a card about a long text shows the passage that changed', async () => {
+  const { type, click, send, person } = setUp(CAREFUL);
+  const text = (day: string) => `${'word '.repeat(300)}on ${day} ${'more '.repeat(300)}`;
+  const body = (day: string) => field('Body', {}, { type: 'textarea', value: text(day) });
+  await type(body('Monday'), 'Friday');
+  await click(button('Save', { form: form({ method: 'none', fields: [body('Friday').field!] }) }));
+  await send('/pages/12', {}, 'PUT');
+  expect(person.cards[0]!.details![0]).toMatch(
+    /^Body: …(word ){5}on Monday (more ){6}… → ….* on Friday /,
+  );
+});
