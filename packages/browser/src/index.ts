@@ -21,12 +21,12 @@ export {
   type Replacement,
 } from './input/documents.ts';
 export { bodyFacts, factsAt, focusedFacts, PageElement } from './input/element.ts';
-export { chooseOption, editableField, enterText, pickerFormat } from './input/entering.ts';
+export { chooseOption, editableField, enterText } from './input/entering.ts';
 export { parseChord, type Chord } from './input/keys.ts';
 export { aimAt, clickAimed } from './input/pointing.ts';
 export type { FieldState } from './page/acting/editing.ts';
 export type { Download } from './tab/downloads.ts';
-export { giveFiles, pdfShown, savedPage } from './tab/files.ts';
+export { giveFiles, isDrawn, pdfBytes, savedPage, shownPdfs } from './tab/files.ts';
 export { consoleMessages, cookiesOf, runScript } from './tab/inspector.ts';
 export { replayRequest, responseBody } from './tab/requests.ts';
 export { selectedText, setViewport } from './tab/viewport.ts';

@@ -76,6 +76,8 @@ export interface Capture {
   pictures: Picture[];
   /** What was not read at all, and is to be covered without a scan. */
   unread: { bounds: Rect; reason: string }[];
+  /** Why some of the page's text may be missing, in the product's own words. */
+  gaps: string[];
   image?: { png: Uint8Array } | { withheld: string };
 }
 

@@ -2,7 +2,6 @@ import {
   editableField,
   enterText,
   ignoreUnanswered,
-  pickerFormat,
   type FieldState,
   type PageElement,
 } from '@chaperone/browser';
@@ -11,6 +10,7 @@ import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 import { confirmReplacing } from './documents/unread.ts';
 import { rewriteEditor } from './documents/rewriting.ts';
+import { asFieldTakesIt, exampleFor } from './field-values.ts';
 import { stuck } from './read-back.ts';
 import { suppliedWords } from './supplied-words.ts';
 
@@ -35,7 +35,7 @@ const SUGGESTIONS_MS = 700;
 const SECOND_THOUGHTS_MS = 150;
 
 function whyNot({ type, maxLength, value }: FieldState, typed: string): string {
-  const format = pickerFormat(type);
+  const format = exampleFor(type);
   if (format) return `It takes ${format}.`;
   if (maxLength > 0 && typed.length > maxLength) return `It takes at most ${maxLength} characters.`;
   return value ? 'The page changed what was typed.' : 'The page rejected it.';
@@ -115,11 +115,14 @@ export async function authoriseEntries(
   wanted: { field: PageElement; text: string }[],
   { replacesAll = true } = {},
 ): Promise<Entry[]> {
-  const resolved = wanted.map(({ field, text }) => ({
-    field,
-    written: text,
-    ...call.masker.resolve(text),
-  }));
+  const resolved = await Promise.all(
+    wanted.map(async ({ field, text: written }) => {
+      const { text, values } = call.masker.resolve(written);
+      const { type } = await field.call('fieldState');
+      const meant = replacesAll ? asFieldTakesIt(text, type, field.ref) : text;
+      return { field, written, values, text: meant, isRespelled: meant !== text };
+    }),
+  );
   if (replacesAll) for (const { field } of wanted) await confirmReplacing(call, field);
   const { entries } = await call.authoriseCurrent(async () => ({
     kind: 'enter' as const,
@@ -132,8 +135,10 @@ export async function authoriseEntries(
     ),
   }));
   const authorised: Entry[] = [];
-  for (const [index, { field, written, text, values }] of resolved.entries()) {
+  for (const [index, { field, written, text, values, isRespelled }] of resolved.entries()) {
     const facts = entries[index]?.element ?? (await field.facts());
+    // The page may repeat the new spelling, which must be masked as the old one is.
+    if (isRespelled && values[0]) call.masker.register(text, values[0].kind, facts.frameUrl);
     const asContent = values.length === 0 && facts.field;
     const shown = await (asContent
       ? call.viewer.inField(asContent, text, facts.frameUrl)

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ignoreUnanswered, Recorder, selectedText } from '@chaperone/browser';
+import { ignoreUnanswered, Recorder, selectedText, shownPdfs } from '@chaperone/browser';
 import {
   controlsIn,
   oneAtATime,
@@ -83,6 +83,7 @@ async function readWhole(
     title: page.text([title]),
     text,
     elements: masker.remask(elements),
+    inPart: page.capture.gaps.length > 0 || shownPdfs(tab).length > 0,
   };
 }
 

@@ -46,6 +46,8 @@ export interface MaskedDocument {
   title: Safe;
   text: Safe;
   elements: { role: Safe; name: Safe }[];
+  /** Some of the page is not in `text`, so this cannot show that anything is absent. */
+  inPart?: boolean;
 }
 
 export interface LookOptions {

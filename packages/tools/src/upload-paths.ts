@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import type { Download } from '@chaperone/browser';
 import { ChaperoneError, hasCode } from '@chaperone/core';
 import type { Call } from './call.ts';
 
@@ -31,14 +32,19 @@ export async function uploadable(call: Call, given: string): Promise<string> {
   return file;
 }
 
+/** The latest finished download of a name, as the model has seen it or as it really is. */
+export async function downloadNamed(call: Call, written: string): Promise<Download | undefined> {
+  const { text } = call.masker.resolve(written);
+  for (const download of call.session.workspace.existing?.downloads.all.toReversed() ?? []) {
+    const { name, url } = download;
+    const isMeant = name === text || (await call.masker.mask(name, { url })) === written;
+    if (isMeant && download.path && download.state === 'completed') return download;
+  }
+  return undefined;
+}
+
 /** A path, or the name of a file that the run downloaded. Either may hold placeholders. */
 export async function fileNamed(call: Call, written: string): Promise<string> {
-  const { text } = call.masker.resolve(written);
-  const { downloads } = await call.tabs();
-  for (const download of downloads.all.toReversed()) {
-    const { name, url, path: saved } = download;
-    const isMeant = name === text || (await call.masker.mask(name, { url })) === written;
-    if (isMeant && saved && download.state === 'completed') return uploadable(call, saved);
-  }
-  return uploadable(call, text);
+  const download = await downloadNamed(call, written);
+  return uploadable(call, download?.path ?? call.masker.resolve(written).text);
 }

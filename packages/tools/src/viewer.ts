@@ -28,6 +28,7 @@ import {
   shorten,
   type HeldField,
 } from '@chaperone/privacy';
+import { LRUCache } from 'lru-cache';
 import { Readings } from './documents/readings.ts';
 
 export interface ViewOptions extends CaptureOptions {
@@ -37,6 +38,8 @@ export interface ViewOptions extends CaptureOptions {
 }
 
 const LONGEST_DIALOG = 2000;
+/** In passages. A shorter page is quickly read again. */
+const LONG_READING = 3000;
 
 /** Everything that a session reads from a tab passes through here, and comes out masked. */
 export class Viewer {
@@ -44,8 +47,13 @@ export class Viewer {
   readonly held = new Map<string, HeldField>();
   /** What the model has read or written of each field's document, by ref. */
   readonly readings = new Readings();
+  readonly perceiver: Perceiver;
   private readonly masker: Masker;
-  private readonly perceiver: Perceiver;
+  private readonly longReadings = new LRUCache<string, Raw<Capture>>({
+    max: 1,
+    ttl: 120_000,
+    ttlAutopurge: true,
+  });
 
   constructor(masker: Masker, perceiver: Perceiver) {
     this.masker = masker;
@@ -54,6 +62,22 @@ export class Viewer {
 
   async page(tab: Tab, options: CaptureOptions): Promise<MaskedPage> {
     return this.mask(await capturePage(tab, options), options.signal);
+  }
+
+  /**
+   * The whole document. Where a call `continues` a long result, it gets the reading that the first
+   * page came from, so that no row is lost or repeated between pages.
+   */
+  async document(
+    tab: Tab,
+    { continues = false, signal }: { continues?: boolean; signal: AbortSignal | undefined },
+  ): Promise<MaskedPage> {
+    const state = [tab.documentId, tab.url, tab.actedAt].join();
+    const kept = continues ? this.longReadings.get(state) : undefined;
+    const capture = kept ?? (await capturePage(tab, { scope: 'document', signal }));
+    if (capture.passages.length > LONG_READING) this.longReadings.set(state, capture);
+    else this.longReadings.clear();
+    return this.mask(capture, signal);
   }
 
   mask(capture: Raw<Capture>, signal: AbortSignal | undefined): Promise<MaskedPage> {

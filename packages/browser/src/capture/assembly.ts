@@ -9,6 +9,7 @@ import {
   type Rect,
 } from '@chaperone/core';
 import { ignoreUnanswered, type Session } from '../cdp/connection.ts';
+import { MOST_NODES } from '../page/reading/limits.ts';
 import type { FrameSlot, Reading, ReadOptions } from '../page/reading/reading.ts';
 import type { Scope } from '../page/reading/survey.ts';
 import { ACTIONABLE_ROLES } from '../page/actionable-roles.ts';
@@ -26,6 +27,7 @@ export interface AssemblyOptions {
   frozen?: Set<Session>;
   /** Called once the top frame's layout has been noted, if it has no frames to wait for. */
   onSurveyed?: () => void;
+  signal?: AbortSignal | undefined;
 }
 
 /** One frame's reading, with those of the frames in it. Nothing is shared until all is in. */
@@ -40,11 +42,30 @@ interface FrameReading {
   slack: number;
   /** Rectangles that DevTools measured, already in the top viewport. */
   pseudos: Rect[][];
-  embedded: (FrameReading | { unread: string } | 'picture')[];
+  embedded: (FrameReading | { unread: string; isEmpty?: true } | 'picture')[];
 }
 
 const FRAME_MS = 3000;
 const MOST_NAMELESS = 30;
+
+const TOO_LARGE = `The page is too large to read whole, so its end is missing. The limit is ${MOST_NODES.toLocaleString('en')} nodes.`;
+export const PDF_NOTE = 'A PDF is embedded in this page. Use read_page for its text.';
+const KEPT_CHANGING = 'The page kept changing while it was read, so some of it may be missing.';
+
+async function readInSlices(
+  world: World,
+  job: number,
+  options: ReadOptions,
+  signal: AbortSignal | undefined,
+): Promise<Reading> {
+  let json = '';
+  for (;;) {
+    signal?.throwIfAborted();
+    const { piece, isLast } = await world.call('readSome', job, options);
+    json += piece;
+    if (isLast) return JSON.parse(json) as Reading;
+  }
+}
 
 async function nameFromAccessibility(world: World, reading: Reading): Promise<void> {
   const wanted = new Set(reading.nameless.slice(0, MOST_NAMELESS));
@@ -70,6 +91,7 @@ async function nameFromAccessibility(world: World, reading: Reading): Promise<vo
 export class Assembly {
   private readonly tab: Tab;
   private readonly options: AssemblyOptions;
+  private readonly gaps = new Set<string>();
   private readonly used: FrameReading[] = [];
   private readonly parts: Pick<Capture, 'passages' | 'pictures' | 'unread'> = {
     passages: [],
@@ -89,15 +111,20 @@ export class Assembly {
     const blocks = this.join(top);
     const address = this.addPassage(main.url, main.url, true);
     return {
-      url: main.url,
+      url: main.sourceUrl,
       address,
       title: this.addPassage(title, main.url),
       viewport,
       scroll,
       pages,
       blocks,
+      gaps: [...this.gaps],
       ...this.parts,
     };
+  }
+
+  get wasDisturbed(): boolean {
+    return this.gaps.has(KEPT_CHANGING);
   }
 
   /** Whether everything that was read is still where it was. */
@@ -113,14 +140,14 @@ export class Assembly {
     where: Pick<FrameReading, 'placement' | 'clip' | 'slack'>,
     inherited: Omit<ReadOptions, 'boxes'>,
   ): Promise<FrameReading> {
-    const { scope, boxes, frozen, onSurveyed } = this.options;
+    const { scope, boxes, frozen, onSurveyed, signal } = this.options;
     const world = await frame.world();
     const { generation } = frame;
     try {
       const children = await this.tab.frames.introduceChildren(frame);
-      const listening = await surveyFully(world, scope, frozen !== undefined);
+      const job = await surveyFully(world, scope, { frozen: frozen !== undefined, signal });
       if (!frame.parent && children.length === 0) onSurveyed?.();
-      const reading = await world.call('readSurveyed', listening, { boxes, ...inherited });
+      const reading = await readInSlices(world, job, { boxes, ...inherited }, signal);
       await nameFromAccessibility(world, reading).catch(ignoreUnanswered);
       const own = { frame, generation, world, reading, ...where };
       const session =
@@ -147,14 +174,16 @@ export class Assembly {
     const { frozen, scope } = this.options;
     const frame = this.tab.frames.get(slot.frameId);
     if (frame && this.tab.guard.policy.blockedBecause(frame.sourceUrl))
-      return { unread: 'its site is blocked' };
-    if (frame?.failed) return { unread: 'it did not load' };
+      return { unread: 'its site is blocked', isEmpty: true };
+    if (frame?.failed) return { unread: 'it did not load', isEmpty: true };
     const silent = { unread: 'it did not answer' };
     if (!frame || !/^https?:/.test(frame.sourceUrl) || (frozen && !frozen.has(frame.session)))
       return silent;
 
     const attempt = async (): Promise<FrameReading['embedded'][number]> => {
-      if ((await (await frame.world()).call('overview')).isPdf) return 'picture';
+      // Only the first answer is hurried. A frame that does answer may be as large as any page.
+      const overview = frame.world().then((world) => world.call('overview'));
+      if ((await withDeadline(overview, { label: 'A frame', ms: FRAME_MS })).isPdf) return 'picture';
       const placement = await placementOf(frame);
       if (!placement) return { unread: 'it is drawn in perspective' };
       const clip = parent.placement.rectToTop(slot.clip);
@@ -162,10 +191,7 @@ export class Assembly {
       const visible = scope === 'viewport' ? placement.rectFromTop(pad(clip, slack)) : undefined;
       return this.read(frame, { placement, clip, slack }, { visible, backdrop: slot.backdrop });
     };
-    return (
-      (await withDeadline(attempt(), { label: 'A frame', ms: FRAME_MS }).catch(ignoreUnanswered)) ??
-      silent
-    );
+    return (await attempt().catch(ignoreUnanswered)) ?? silent;
   }
 
   private join(part: FrameReading): Block[] {
@@ -215,7 +241,7 @@ export class Assembly {
       let blocks: Block[];
       if (child === 'picture') {
         pictures.push(...areas.map((bounds) => ({ bounds, url })));
-        blocks = [{ type: 'note', text: 'A PDF is embedded here. Take a screenshot to see it.' }];
+        blocks = [{ type: 'note', text: PDF_NOTE }];
       } else if (child && 'reading' in child && child.generation === child.frame.generation) {
         const host = URL.canParse(child.frame.sourceUrl)
           ? new URL(child.frame.sourceUrl).hostname
@@ -226,6 +252,7 @@ export class Assembly {
       } else {
         const reason = `A frame was not read: ${child && 'unread' in child ? child.unread : 'it was loading'}.`;
         unread.push(...areas.map((bounds) => ({ bounds, reason })));
+        if (slot.listed && !(child && 'isEmpty' in child)) this.gaps.add(reason);
         blocks = [{ type: 'note', text: reason }];
       }
       return slot.listed ? blocks : [];
@@ -237,10 +264,11 @@ export class Assembly {
       toTop,
       embedded: (slot) => inner[slot] ?? [],
     });
-    if (reading.complete) return blocks;
-    const reason = 'The page is too large to read whole, so part of it is missing here.';
+    if (reading.complete && !reading.disturbed) return blocks;
+    const reason = reading.complete ? KEPT_CHANGING : TOO_LARGE;
+    this.gaps.add(reason);
     unread.push({ bounds: clip ?? { x: 0, y: 0, ...reading.viewport }, reason });
-    return [...blocks, { type: 'note', text: reason }];
+    return [{ type: 'note', text: reason }, ...blocks];
   }
 
   private addPassage(text: string, url: string, isUrl = false): Excerpt {

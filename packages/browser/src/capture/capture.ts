@@ -8,8 +8,9 @@ import {
 } from '@chaperone/core';
 import { ProtocolError } from '../cdp/connection.ts';
 import type { Scope } from '../page/reading/survey.ts';
+import { shownPdfs } from '../tab/files.ts';
 import type { Tab } from '../tab/tab.ts';
-import { Assembly, PageReplacedError } from './assembly.ts';
+import { Assembly, PageReplacedError, PDF_NOTE, type AssemblyOptions } from './assembly.ts';
 import { whileFrozen } from './freeze.ts';
 import { keepShot, photograph, SCREENSHOT_TRIES_MS, unchangedShot } from './shots.ts';
 
@@ -46,15 +47,32 @@ function captureWithPixels(tab: Tab, ms: number): Promise<Capture> {
   });
 }
 
+/** A long document that changes under the reader is read again, paused. */
+async function captureText(tab: Tab, options: AssemblyOptions): Promise<Capture> {
+  const assembly = new Assembly(tab, options);
+  const capture = await assembly.capture();
+  if (!assembly.wasDisturbed) return capture;
+  // The live view reads the viewport during actions, whose input a paused page would drop.
+  if (options.scope === 'viewport') return new Assembly(tab, options).capture();
+  return whileFrozen(tab, (frozen) => new Assembly(tab, { ...options, frozen }).capture());
+}
+
 /** A PDF viewer has no DOM worth reading: all of it is pixels. */
 function asPdf(capture: Capture): Capture {
   const bounds = { x: 0, y: 0, ...capture.viewport };
   const note = { type: 'note', text: 'This tab shows a PDF. Use read_page for its text.' } as const;
-  return { ...capture, blocks: [note], pictures: [{ bounds, url: capture.url }], unread: [] };
+  return { ...capture, blocks: [note], pictures: [{ bounds, url: capture.url }], unread: [], gaps: [] };
+}
+
+/** A PDF in an embed or object is a picture to the reader, so nothing has spoken of it yet. */
+function withEmbeddedPdfs(tab: Tab, capture: Capture): Capture {
+  const isNoted = capture.blocks.some((block) => block.type === 'note' && block.text === PDF_NOTE);
+  if (isNoted || shownPdfs(tab).length === 0) return capture;
+  return { ...capture, blocks: [...capture.blocks, { type: 'note', text: PDF_NOTE }] };
 }
 
 async function captureOnce(tab: Tab, options: CaptureOptions): Promise<Capture> {
-  const { scope = 'viewport', boxes = false, screenshot = false } = options;
+  const { scope = 'viewport', boxes = false, screenshot = false, signal } = options;
   const unchanged = options.pixelsOnly ? await unchangedShot(tab) : undefined;
   if (unchanged) return unchanged;
   const { isPdf, pinched } = await (await tab.frames.main.world()).call('overview');
@@ -65,9 +83,9 @@ async function captureOnce(tab: Tab, options: CaptureOptions): Promise<Capture> 
       if ((capture.image && 'png' in capture.image) || tab.interrupted) break;
     }
   }
-  capture ??= await new Assembly(tab, { scope, boxes }).capture();
+  capture ??= await captureText(tab, { scope, boxes, signal });
   if (screenshot) capture.image ??= { withheld: 'the tab is pinch-zoomed' };
-  return isPdf ? asPdf(capture) : capture;
+  return isPdf ? asPdf(capture) : withEmbeddedPdfs(tab, capture);
 }
 
 /** Reads the tab. A page that is replaced meanwhile is read again. */

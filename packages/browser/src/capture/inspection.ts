@@ -1,9 +1,10 @@
 // What a page's script cannot find out for itself, asked of DevTools.
+import { randomInt } from 'node:crypto';
 import { boundsAround, intersect, pad, union, type Rect } from '@chaperone/core';
 import { ignoreUnanswered } from '../cdp/connection.ts';
 import type { UnmeasuredPseudo } from '../page/reading/reading.ts';
 import type { Scope } from '../page/reading/survey.ts';
-import type { World } from '../tab/world.ts';
+import type { InspectedNode, World } from '../tab/world.ts';
 import { pointsOf, type Placement } from './placement.ts';
 
 const CLICK_EVENTS = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|mouseenter|drop)$/;
@@ -25,11 +26,20 @@ async function nodesWithListeners(world: World): Promise<Set<number | undefined>
   );
 }
 
-/** Surveys until no unknown closed root is left. Returns the indexes of elements with click listeners. */
-export async function surveyFully(world: World, scope: Scope, frozen: boolean): Promise<number[]> {
+/** Surveys until no unknown closed root is left. Returns the job that holds the survey. */
+export async function surveyFully(
+  world: World,
+  scope: Scope,
+  { frozen = false, signal }: { frozen?: boolean; signal?: AbortSignal | undefined } = {},
+): Promise<number> {
   const listening = nodesWithListeners(world).catch(ignoreUnanswered);
   for (let depth = 0; depth < DEEPEST_CLOSED_ROOTS; depth++) {
-    const nodes = await world.survey(scope, frozen);
+    const job = randomInt(2 ** 40);
+    let nodes: InspectedNode[] | undefined;
+    while (!nodes) {
+      signal?.throwIfAborted();
+      nodes = await world.survey(job, scope, frozen);
+    }
     const unknown = nodes.flatMap(({ shadowRoot, localName }) => {
       const root = TAKES_SHADOW_ROOT.test(localName) ? shadowRoot?.value : undefined;
       return root?.mode === 'closed' && !world.learned.has(root.backendNodeId)
@@ -38,10 +48,13 @@ export async function surveyFully(world: World, scope: Scope, frozen: boolean): 
     });
     if (unknown.length === 0) {
       const listeners = await listening;
-      return nodes.flatMap(({ backendNodeId }, index) =>
+      const indexes = nodes.flatMap(({ backendNodeId }, index) =>
         listeners?.has(backendNodeId) ? [index] : [],
       );
+      await world.call('learnListeners', job, indexes);
+      return job;
     }
+    await world.call('endJob', job);
     await Promise.all(unknown.map((root) => world.teach('learnShadowRoot', root)));
     for (const root of unknown) world.learned.add(root);
   }

@@ -121,7 +121,7 @@ export class RequestGuard {
     const origin = new URL(url).origin + new URL(url).protocol;
     if (this.#clearedPages.get(tab) === origin) return;
     // Only the site is in question here: whatever the address holds has already been sent.
-    const site = url.startsWith('http') ? `${new URL(url).origin}/` : url;
+    const site = /^(blob:)?http/.test(url) ? `${new URL(url).origin}/` : url;
     await this.policy.checkNavigation({ url: site, method: 'GET', topLevel: true }, tab.closing);
     this.#clearedPages.set(tab, origin);
   }

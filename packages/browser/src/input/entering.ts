@@ -15,26 +15,14 @@ const LONGEST_TYPED_BY_KEYS = 80;
 const MULTILINE = ['textarea', 'contenteditable'];
 const NOT_TEXT = ['checkbox', 'radio', 'file', 'select'];
 
-/** Fields that have a picker and no caret, with the form that their value takes. */
-const PICKER_FORMATS: Record<string, string> = {
-  date: 'YYYY-MM-DD',
-  time: 'HH:MM',
-  'datetime-local': 'YYYY-MM-DDTHH:MM',
-  month: 'YYYY-MM',
-  week: 'YYYY-Www',
-  color: '#rrggbb',
-  range: 'a number',
-};
+/** Fields that have a picker and no caret. */
+const PICKERS = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
 
 const NOT_EDITABLE = {
   readonly: 'is read-only, so typing did nothing. Click it, and use what it opens.',
   disabled: 'is disabled, so nothing was typed.',
   hidden: 'is not visible, so nothing was typed. Open whatever holds it first.',
 };
-
-export function pickerFormat(type: string): string | undefined {
-  return PICKER_FORMATS[type];
-}
 
 /** The text field that a ref means. Rejects if there is none, or it takes no typing now. */
 export async function editableField(
@@ -84,7 +72,7 @@ export async function enterText(
   const multiline = MULTILINE.includes(before.type);
   const content = multiline ? text : text.replace(/[\r\n\t]+/g, ' ');
 
-  if (pickerFormat(before.type)) await enterInPicker(field, before.type, content);
+  if (PICKERS.includes(before.type)) await enterInPicker(field, before.type, content);
   else if (!content) await pressChord(tab, parseChord('Delete'));
   else if (options.atOnce || before.type === 'contenteditable') await insertText(tab, content);
   else {

@@ -8,10 +8,8 @@ import * as scrolling from './acting/scrolling.ts';
 import { isField, watchPasswordFields } from './fields.ts';
 import { elementOf, idOf } from './ids.ts';
 import { frameIdOf } from './reading/frame-owners.ts';
-import { setFrozen } from './reading/motion.ts';
-import { read } from './reading/reader.ts';
-import type { Reading, ReadOptions } from './reading/reading.ts';
-import { layoutSignature, survey, type Scope, type Survey } from './reading/survey.ts';
+import { knownShadowRoots } from './reading/jobs.ts';
+import { elementsInView } from './reading/survey.ts';
 import { dropSpeculationRules } from './speculation.ts';
 import {
   closest,
@@ -19,8 +17,6 @@ import {
   focusedElement,
   listensForClicks,
   parentOf,
-  setListening,
-  shadowRootOf,
 } from './tree.ts';
 import { watchValidation } from './validation.ts';
 
@@ -30,6 +26,7 @@ export { stopWatchingChanges, untilQuiet } from './acting/quiet.ts';
 export * from './documents/index.ts';
 export { elementOf } from './ids.ts';
 export { learnFrameOwner } from './reading/frame-owners.ts';
+export { endJob, hasNotMoved, learnListeners, readSome, surveySome } from './reading/jobs.ts';
 export { startRecording, stopRecording } from './recording/listening.ts';
 export * from './targets/index.ts';
 export { learnShadowRoot } from './tree.ts';
@@ -37,9 +34,6 @@ export { learnShadowRoot } from './tree.ts';
 watchPasswordFields(document);
 watchValidation(document);
 dropSpeculationRules();
-
-let latest: Survey | undefined;
-let surveyedLayout = '';
 
 function byId<Rest extends unknown[], Result>(
   act: (element: Element, ...rest: Rest) => Result,
@@ -68,29 +62,8 @@ export function overview(): { viewport: Size; isPdf: boolean; pinched: boolean }
   };
 }
 
-/** Returns the elements for DevTools to check for closed roots and listeners. */
-export function startSurvey(scope: Scope, frozen: boolean): Element[] {
-  setFrozen(frozen);
-  latest = survey(scope);
-  if (frozen) surveyedLayout = layoutSignature(latest);
-  return latest.inspected;
-}
-
-/** `listening` holds indexes into what `startSurvey` returned. */
-export function readSurveyed(listening: number[], options: ReadOptions): Reading {
-  if (!latest) throw new Error('Nothing has been surveyed.');
-  const listens = new Set(listening);
-  latest.inspected.forEach((element, index) => setListening(element, listens.has(index)));
-  return read(latest, options);
-}
-
-export function hasNotMoved(): boolean {
-  return latest !== undefined && layoutSignature(latest) === surveyedLayout;
-}
-
 export function watchChanges(): void {
-  const roots = [...(latest?.relevant ?? [])].map(shadowRootOf);
-  quiet.watchChanges(roots.filter((root) => root !== undefined));
+  quiet.watchChanges(knownShadowRoots());
 }
 
 /** An element, or the frame to ask next. */
@@ -142,7 +115,7 @@ export function coverOverFrame(
 
 export function scroll(direction: scrolling.Direction): scrolling.Scrolled {
   const scroller = scrolling.mainScroller(
-    survey('viewport').relevant,
+    elementsInView(),
     scrolling.isVertical(direction),
   );
   return scrolling.scrollPage(scroller, direction);

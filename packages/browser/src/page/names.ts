@@ -1,5 +1,6 @@
 import { isCodeEditor, keyCatcherOf } from './documents/code-editors.ts';
 import { ownTextShows } from './reading/colours.ts';
+import { isInSlice, remembered } from './reading/slices.ts';
 import { attribute, childrenOf, isRendered, parentOf } from './tree.ts';
 
 const LONGEST_TEXT = 2000;
@@ -59,10 +60,19 @@ function labelText(label: Element): string {
   return textOf(label) || textOf(label, true);
 }
 
+// An element's own `labels` searches the whole document each time.
+const labelsIn = remembered((root: Node) => {
+  const byControl = new Map<Element | null, HTMLLabelElement[]>();
+  if (!(root instanceof Document || root instanceof ShadowRoot)) return byControl;
+  for (const label of root.querySelectorAll('label'))
+    byControl.set(label.control, [...(byControl.get(label.control) ?? []), label]);
+  return byControl;
+});
+
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return 'labels' in element && element.labels instanceof NodeList
-    ? [...element.labels].filter((label) => label instanceof HTMLLabelElement)
-    : [];
+  if (!('labels' in element && element.labels instanceof NodeList)) return [];
+  if (isInSlice()) return labelsIn(element.getRootNode()).get(element) ?? [];
+  return [...element.labels].filter((label) => label instanceof HTMLLabelElement);
 }
 
 /** The name that an author gave an element on purpose. */

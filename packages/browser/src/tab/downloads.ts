@@ -7,6 +7,8 @@ import type { Signals } from './signals.ts';
 export interface Download {
   name: string;
   url: string;
+  /** The page that it came from, whose privacy level applies to its content. */
+  pageUrl: string;
   state: 'inProgress' | 'completed' | 'canceled';
   path?: string | undefined;
 }
@@ -24,7 +26,7 @@ export class Downloads {
 
   constructor(
     browser: Session,
-    run: { guard: RequestGuard; signals: Signals; hasFrame: (id: string) => boolean },
+    run: { guard: RequestGuard; signals: Signals; pageOf: (frameId: string) => string | undefined },
   ) {
     const begin = ({
       frameId,
@@ -32,8 +34,9 @@ export class Downloads {
       url,
       suggestedFilename: name,
     }: Protocol.Browser.DownloadWillBeginEvent): void => {
-      if (!run.hasFrame(frameId)) return;
-      const download: Download = { name, url, state: 'inProgress' };
+      const pageUrl = run.pageOf(frameId);
+      if (pageUrl === undefined) return;
+      const download: Download = { name, url, pageUrl: pageUrl.startsWith('http') ? pageUrl : url, state: 'inProgress' };
       const allowed = run.guard.mayDownload(url, name).then(async (yes) => {
         if (yes) this.all.push(download);
         else await browser.send('Browser.cancelDownload', { guid }).catch(ignoreUnanswered);

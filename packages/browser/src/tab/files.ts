@@ -1,17 +1,34 @@
 // The files that go into and out of a tab, downloads aside.
 import { ChaperoneError } from '@chaperone/core';
+import { placementOf } from '../capture/placement.ts';
 import { ignoreUnanswered } from '../cdp/connection.ts';
+import type { Frame } from './frames.ts';
 import type { FileChooser, Tab } from './tab.ts';
 
 const LARGEST_PDF = 50 * 1024 * 1024;
 const SLOW = { ms: 60_000 };
 
-/** The bytes of the PDF that a tab shows. Undefined when it shows something else. */
-export async function pdfShown(tab: Tab): Promise<Uint8Array | undefined> {
-  const world = await tab.frames.main.world();
-  if (!(await world.call('overview')).isPdf) return undefined;
+/** The tab itself if it shows a PDF, else its frames, embeds and objects that do. */
+export function shownPdfs(tab: Tab): Frame[] {
+  const isPdf = (frame: Frame | undefined): boolean => frame?.mimeType === 'application/pdf';
+  // Chrome's viewer has frames of its own, one of them with the same PDF.
+  const isInViewer = ({ parent }: Frame): boolean => !!parent && (isPdf(parent) || isInViewer(parent));
+  return tab.frames
+    .all()
+    .filter((frame) => isPdf(frame) && !isInViewer(frame) && !frame.failed)
+    .filter(({ sourceUrl }) => !tab.guard.policy.blockedBecause(sourceUrl));
+}
+
+/** False for a frame that the page has hidden. */
+export async function isDrawn(frame: Frame): Promise<boolean> {
+  return (await placementOf(frame).catch(ignoreUnanswered)) !== undefined;
+}
+
+export async function pdfBytes(frame: Frame): Promise<Uint8Array> {
+  const world = await frame.world();
   const base64 = await world.call('ownBytes', LARGEST_PDF).catch(ignoreUnanswered);
-  if (base64) return new Uint8Array(Buffer.from(base64, 'base64'));
+  const bytes = new Uint8Array(Buffer.from(base64 ?? '', 'base64'));
+  if (bytes.length > 0) return bytes;
   throw new ChaperoneError(
     'failed',
     'The PDF is over 50 MB, or the site would not send it twice. Take screenshots of it.',
@@ -26,7 +43,8 @@ export async function savedPage(tab: Tab, format: 'pdf' | 'mhtml'): Promise<Uint
       (await tab.session.send('Page.printToPDF', { printBackground: true }, SLOW)).data,
       'base64',
     );
-  return (await pdfShown(tab)) ?? printed();
+  const { main } = tab.frames;
+  return shownPdfs(tab).includes(main) ? pdfBytes(main) : printed();
 }
 
 export async function giveFiles(

@@ -9,6 +9,7 @@ export class Frame {
   url = 'about:blank';
   /** It shows Chrome's error page, and `url` is what failed to load. */
   failed = false;
+  mimeType = '';
   /** Goes up with each new document, and when the frame goes. */
   generation = 0;
   /** Refs by the ids of this document's script. */
@@ -25,7 +26,7 @@ export class Frame {
   get sourceUrl(): string {
     return /^(about|data|blob):|^:?$/.test(this.url) && this.parent
       ? this.parent.sourceUrl
-      : this.url;
+      : this.url.replace(/^blob:(?=http)/, '');
   }
 
   /** The outermost frame of its session, whose viewport DevTools measures from. */
@@ -150,6 +151,7 @@ export class Frames {
     const frame = this.place(described.id, described.parentId, session);
     const url = described.unreachableUrl ?? described.url + (described.urlFragment ?? '');
     frame.url = url.length > 1 ? url : 'about:blank';
+    frame.mimeType = described.mimeType;
     frame.failed = described.unreachableUrl !== undefined;
     return frame;
   }

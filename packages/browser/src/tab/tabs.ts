@@ -40,12 +40,12 @@ export class Tabs implements TabOwner {
     this.watch = watch;
     this.profiles = profiles;
     this.guard = new RequestGuard(policy, this.signals);
-    const hasFrame = (id: string): boolean =>
-      this.owns(id) || this.tabs.some((tab) => tab.frames.get(id));
+    const pageOf = (id: string): string | undefined =>
+      this.tabs.find((tab) => tab.frames.get(id))?.url ?? (this.owns(id) ? '' : undefined);
     this.downloads = new Downloads(watch.browser, {
       guard: this.guard,
       signals: this.signals,
-      hasFrame,
+      pageOf,
     });
   }
 

@@ -109,16 +109,16 @@ export class World {
   }
 
   /** DevTools' view of the elements that a survey returns, which includes their closed roots. */
-  async survey(...args: Parameters<PageApi['startSurvey']>): Promise<InspectedNode[]> {
-    const { deepSerializedValue } = await this.invoke('startSurvey', byValue(args), {
+  async survey(...args: Parameters<PageApi['surveySome']>): Promise<InspectedNode[] | undefined> {
+    const { deepSerializedValue } = await this.invoke('surveySome', byValue(args), {
       serializationOptions: {
         serialization: 'deep',
         maxDepth: 1,
         additionalParameters: { maxNodeDepth: 0 },
       },
     });
-    const nodes = (deepSerializedValue?.value ?? []) as { value: InspectedNode }[];
-    return nodes.map(({ value }) => value);
+    const nodes = deepSerializedValue?.value as { value: InspectedNode }[] | undefined;
+    return nodes?.map(({ value }) => value);
   }
 
   /** Hands the script a node that only DevTools can find. */

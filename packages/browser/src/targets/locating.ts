@@ -16,7 +16,8 @@ async function askFrames<Answer>(
   const inFrame = async (frame: Frame): Promise<Answer> => {
     const world = await frame.world();
     // This is how the script learns of closed shadow roots.
-    await surveyFully(world, 'document', false).finally(() => world.releaseHandles());
+    const job = await surveyFully(world, 'document').finally(() => world.releaseHandles());
+    await world.call('endJob', job);
     return ask(world);
   };
   const { policy } = tab.guard;

@@ -2,6 +2,8 @@ export { lookAt, lookWithout, PAGE_BUDGET, textManifest } from './look.ts';
 export { markdownLines, realTablesOf, tableLines, tablesOf } from './markdown.ts';
 export { heldContent, hidesSomething, MaskedPage, type HeldField } from './masked-page.ts';
 export {
+  gapsOf,
+  holding,
   LONGEST_VALUE,
   mapEntries,
   mapHeading,

@@ -15,6 +15,8 @@ export interface MapEntry {
   lines: Safe[];
   /** All its words in reading order, links included. */
   text: Safe;
+  /** Its menus, whose options are not all in its lines. */
+  menus?: Control[];
   /** Set for a table's row: the header row's line, where there is one. */
   row?: { header: Safe | undefined };
 }
@@ -36,6 +38,10 @@ export function wordsOf(page: MaskedPage, parts: Part[]): Safe {
 
 function quoted(text: Safe): string {
   return `"${shorten(text, LONGEST_NAME).replaceAll('"', "'")}"`;
+}
+
+function longMenusIn(parts: Part[]): Control[] {
+  return parts.filter(isControl).filter(({ options = [] }) => options.length > MOST_OPTIONS);
 }
 
 function optionsLine(page: MaskedPage, { options = [], value = [] }: Control): string[] {
@@ -116,7 +122,8 @@ export function mapEntries(
             : block.style === 'item'
               ? '- '
               : '';
-        return [entry(flowLines(page, block.parts, prefix), indent, wordsOf(page, block.parts))];
+        const flow = entry(flowLines(page, block.parts, prefix), indent, wordsOf(page, block.parts));
+        return [{ ...flow, menus: longMenusIn(block.parts) }];
       }
       case 'row': {
         const cells = markSafe(
@@ -130,7 +137,7 @@ export function mapEntries(
           .flatMap((control) => controlLines(page, control));
         const row = entry([...own, ...inner.map((line) => `  ${line}`)], indent, cells);
         if (block.header) headers.set(block.table, row.lines[0]);
-        return [{ ...row, row: { header: headers.get(block.table) } }];
+        return [{ ...row, menus: longMenusIn(block.cells.flat()), row: { header: headers.get(block.table) } }];
       }
       case 'picture':
         return [entry([`image ${quoted(page.text(block.name))}`], indent)];
@@ -146,8 +153,22 @@ export function mapEntries(
   });
 }
 
+// A search goes over a long page several times.
+const wholeMaps = new WeakMap<MaskedPage, MapEntry[]>();
+
+function wholeMap(page: MaskedPage): MapEntry[] {
+  const entries = wholeMaps.get(page) ?? mapEntries(page);
+  wholeMaps.set(page, entries);
+  return entries;
+}
+
+/** Why some of the page may be missing from whatever is said of it. */
+export function gapsOf({ capture }: MaskedPage): Safe[] {
+  return capture.gaps.map((gap) => markSafe(`(${gap})`));
+}
+
 export function mapLines(page: MaskedPage): Safe[] {
-  return mapEntries(page).flatMap(({ lines }) => lines);
+  return wholeMap(page).flatMap(({ lines }) => lines);
 }
 
 /** The title and the address, as in `Checkout · shop.example/pay`. */
@@ -169,6 +190,12 @@ function folded(text: string): string {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
+/** Tests masked lines for a text, whatever its case and accents. */
+export function holding(text: string): (line: Safe) => boolean {
+  const wanted = folded(text);
+  return (line) => folded(line).includes(wanted);
+}
+
 /** Searches the masked lines only, so a guess at a masked value is never confirmed. */
 export function matchingLines(page: MaskedPage, ...queries: string[]): Safe[] {
   const wanted = queries.map(folded);
@@ -178,9 +205,16 @@ export function matchingLines(page: MaskedPage, ...queries: string[]): Safe[] {
   };
   const found: Safe[] = [];
   let lastHeader: Safe | undefined;
-  for (const { lines, text, row } of mapEntries(page)) {
+  for (const { lines, text, row, menus = [] } of wholeMap(page)) {
     const own = lines.filter(matches);
-    if (own.length === 0 && !matches(text)) continue;
+    if (own.length === 0 && !matches(text)) {
+      for (const menu of menus) {
+        const options = menu.options?.filter((option) => matches(page.text([option])));
+        const [line = '', listed] = controlLines(page, { ...menu, options });
+        if (listed && !page.masks(menu.value ?? [])) found.push(markSafe(line), markSafe(listed));
+      }
+      continue;
+    }
     if (row?.header && row.header !== lastHeader && row.header !== lines[0]) found.push(row.header);
     lastHeader = row?.header;
     const needsItsBlock =

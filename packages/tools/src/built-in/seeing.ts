@@ -1,6 +1,7 @@
-import { pdfShown } from '@chaperone/browser';
 import { ChaperoneError, type Safe } from '@chaperone/core';
 import {
+  gapsOf,
+  holding,
   joinSafe,
   mapHeading,
   mapLines,
@@ -16,25 +17,38 @@ import {
 import { z } from 'zod';
 import type { Call } from '../call.ts';
 import { readField } from '../documents/reading.ts';
+import { readDownload } from '../files/downloaded.ts';
+import { readShownPdfs } from '../files/shown-pdfs.ts';
 import { searchWithNames } from '../name-search.ts';
 import { pageOf } from '../paging.ts';
-import { pdfLines } from '../pdf-text.ts';
 import { columnOf, sortedTable } from '../sorted-table.ts';
 import { defineTool, PageNumber, Ref, Text } from '../tool.ts';
 
 const LONGEST_MATCH = 1200;
 
-async function shownPdf(call: Call): Promise<Safe[] | undefined> {
-  const tab = await call.tab();
-  const bytes = await pdfShown(tab);
-  return bytes && pdfLines(bytes, tab.url, call.masker, call.signal);
+interface Found {
+  lines: Safe[];
+  /** What was not searched. */
+  gaps: Safe[];
 }
 
-async function search(call: Call, text: string, { byName = false } = {}): Promise<Safe[]> {
-  const pdf = await shownPdf(call);
-  if (pdf) return pdf.filter((line) => line.toLowerCase().includes(text.toLowerCase()));
-  const page = await call.viewer.page(await call.tab(), { scope: 'document', signal: call.signal });
-  return byName ? searchWithNames(call, page, text) : matchingLines(page, text);
+async function search(
+  call: Call,
+  text: string,
+  { byName = false, continues = false } = {},
+): Promise<Found> {
+  const tab = await call.tab();
+  const pdfs = await readShownPdfs(call, tab);
+  const inPdfs = pdfs.lines.filter(holding(text));
+  if (pdfs.isWholeTab) return { lines: inPdfs, gaps: pdfs.gaps };
+  const page = await call.viewer.document(tab, { continues, signal: call.signal });
+  const lines = byName ? await searchWithNames(call, page, text) : matchingLines(page, text);
+  return { lines: [...lines, ...inPdfs], gaps: [...gapsOf(page), ...pdfs.gaps] };
+}
+
+/** A result says first what it may lack. A map's own notes are not said twice. */
+function withGaps(gaps: Safe[], result: Safe): Safe {
+  return joinSafe([...gaps.filter((gap) => !result.includes(gap)), result]);
 }
 
 export const snapshot = defineTool({
@@ -43,19 +57,17 @@ export const snapshot = defineTool({
     'The page map: the text and controls in view, with refs. `whole` maps the entire page.',
   input: z.object({ whole: z.boolean().optional(), page: PageNumber }),
   effect: 'reads',
-  async run(call, { whole, page }) {
+  async run(call, { whole, page = 1 }) {
     const { viewer, signal, session } = call;
     const tab = await call.anyTab();
     await call.announce('read', safe`Look at the page`);
     if (tab.dialog) return viewer.dialog(tab.dialog);
     const watcher = whole ? undefined : session.watcher;
-    const masked = await viewer.page(tab, {
-      scope: whole ? 'document' : 'viewport',
-      boxes: watcher?.showsBoxes(),
-      signal,
-    });
+    const masked = await (whole
+      ? viewer.document(tab, { continues: page > 1, signal })
+      : viewer.page(tab, { boxes: watcher?.showsBoxes(), signal }));
     watcher?.look(await viewer.lookAt(masked, { signal }));
-    return joinSafe([mapHeading(masked), pageOf(mapLines(masked), page)]);
+    return joinSafe([mapHeading(masked), withGaps(gapsOf(masked), pageOf(mapLines(masked), page))]);
   },
 });
 
@@ -86,20 +98,24 @@ export const screenshot = defineTool({
 
 export const readPage = defineTool({
   name: 'read_page',
-  description: 'The whole document, or a PDF, as markdown. With `ref`, all that a field holds.',
-  input: z.object({ ref: Ref.optional(), page: PageNumber }),
+  description: 'The whole document, or a PDF, as markdown. With `ref`, all that a field holds. With `file`, a text, CSV or PDF file that you downloaded.',
+  input: z.object({ ref: Ref.optional(), file: Text.optional(), page: PageNumber }),
   effect: 'reads',
-  async run(call, { ref, page }) {
+  async run(call, { ref, file, page = 1 }) {
+    if (file) {
+      const { lines, gaps } = await readDownload(call, file);
+      return withGaps(gaps, pageOf(lines, page) || safe`The file is empty.`);
+    }
     if (ref) return readField(call, await call.element(ref), page);
     const tab = await call.tab();
     await call.announce('read', safe`Read the page`);
-    const pdf = await shownPdf(call);
-    if (pdf) return joinSafe([await call.viewer.address(tab.url), pageOf(pdf, page)]);
-    const masked = await call.viewer.page(tab, { scope: 'document', signal: call.signal });
-    return joinSafe([
-      whereabouts(masked),
-      pageOf(markdownLines(masked), page) || safe`The page shows no text.`,
-    ]);
+    const pdfs = await readShownPdfs(call, tab);
+    if (pdfs.isWholeTab)
+      return joinSafe([await call.viewer.address(tab.url), ...pdfs.gaps, pageOf(pdfs.lines, page)]);
+    const masked = await call.viewer.document(tab, { continues: page > 1, signal: call.signal });
+    const own = markdownLines(masked).filter((line) => !line.startsWith('(A PDF is embedded'));
+    const text = pageOf([...own, ...pdfs.lines], page) || safe`The page shows no text.`;
+    return joinSafe([whereabouts(masked), withGaps([...gapsOf(masked), ...pdfs.gaps], text)]);
   },
 });
 
@@ -109,15 +125,15 @@ export const find = defineTool({
     'The page-map lines, anywhere on the page, that hold text or whole words of a masked name.',
   input: z.object({ text: Text.pipe(z.string().trim().min(1)), page: PageNumber }),
   effect: 'reads',
-  async run(call, { text, page }) {
+  async run(call, { text, page = 1 }) {
     await call.tab();
     await call.announce('read', safe`Search the page`);
-    const lines = (await search(call, text, { byName: true })).map((line) =>
-      shorten(line, LONGEST_MATCH),
-    );
-    return lines.length > 0
-      ? pageOf(lines, page)
-      : safe`No match. Masked values match only by their placeholder, and names by whole words too.`;
+    const { lines, gaps } = await search(call, text, { byName: true, continues: page > 1 });
+    const shown = lines.map((line) => shorten(line, LONGEST_MATCH));
+    if (shown.length > 0) return withGaps(gaps, pageOf(shown, page));
+    if (gaps.length > 0)
+      return joinSafe([safe`It is not in the part that was read. It may be in the rest.`, ...gaps]);
+    return safe`No match. Masked values match only by their placeholder, and names by whole words too.`;
   },
 });
 
@@ -136,14 +152,18 @@ export const waitFor = defineTool({
     await call.announce('read', safe`Wait for the page`);
     const giveUpAt = performance.now() + seconds * 1000;
     for (;;) {
-      const lines = await search(call, text);
-      if (gone && lines.length === 0) return safe`It is gone.`;
+      const { lines, gaps } = await search(call, text);
+      if (gone && lines.length === 0 && gaps.length === 0) return safe`It is gone.`;
       if (!gone && lines.length > 0)
         return joinSafe([
           safe`It is there:`,
           ...lines.slice(0, 5).map((line) => shorten(line, 300)),
         ]);
       const left = giveUpAt - performance.now();
+      if (left <= 0 && lines.length === 0 && gaps.length > 0) {
+        const unsure = `After ${seconds} s it is not in the part that was read. It may be in the rest.`;
+        throw new ChaperoneError('timeout', [unsure, ...gaps].join('\n'));
+      }
       if (left <= 0)
         throw new ChaperoneError(
           'timeout',
@@ -165,10 +185,11 @@ export const extractTable = defineTool({
     page: PageNumber,
   }),
   effect: 'reads',
-  async run(call, { table, sort, descending, page }) {
+  async run(call, { table, sort, descending, page = 1 }) {
     const tab = await call.tab();
     await call.announce('read', safe`Read a table`);
-    const masked = await call.viewer.page(tab, { scope: 'document', signal: call.signal });
+    const masked = await call.viewer.document(tab, { continues: page > 1, signal: call.signal });
+    const gaps = gapsOf(masked);
     const tables = tablesOf(masked);
     const fitting = tables.filter(([headings = []]) => sort && columnOf(headings, sort) >= 0);
     const [longest] = (fitting.length > 0 ? fitting : tables).toSorted(
@@ -179,7 +200,7 @@ export const extractTable = defineTool({
     if (!rows)
       throw new ChaperoneError(
         'failed',
-        `The page has ${tables.length} tables. Use read_page for other content.`,
+        [`The page has ${tables.length} tables. Use read_page for other content.`, ...gaps].join('\n'),
       );
     const sorted = sort
       ? sortedTable(
@@ -189,7 +210,8 @@ export const extractTable = defineTool({
         )
       : undefined;
     return joinSafe([
-      safe`Table ${number} of ${tables.length}, ${rows.length} rows:`,
+      safe`Table ${number} of ${tables.length}, ${rows.length} rows${gaps.length > 0 ? ' in the part that was read' : ''}:`,
+      ...gaps,
       sorted?.note,
       pageOf(tableLines(sorted?.rows ?? rows), page),
     ]);

@@ -1,5 +1,6 @@
 import { centreOf, rangeOver } from '../rects.ts';
 import { parentOf } from '../tree.ts';
+import { remembered } from './slices.ts';
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
@@ -104,16 +105,16 @@ function cutsFromBackground(element: Element | null): boolean {
   );
 }
 
-function backdropOf(element: Element | undefined): Backdrop {
+const backdropOf = remembered((element: Element | undefined): Backdrop => {
   if (!element) return canvasColour();
   const style = getComputedStyle(element);
   const opaque = parseColour(style.backgroundColor)[3] === 1;
   return backdropWithin(style, opaque ? undefined : backdropOf(parentOf(element)));
-}
+});
 
 /** As `inkShows`, for an element met outside the walk. */
-export function ownTextShows(element: Element): boolean {
+export const ownTextShows = remembered((element: Element): boolean => {
   const style = getComputedStyle(element);
   if (parseFloat(style.fontSize) < SMALLEST_LEGIBLE_PX) return false;
   return inkShows(element, style, { backdrop: backdropOf(element), opacity: 1 });
-}
+});

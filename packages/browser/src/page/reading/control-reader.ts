@@ -8,6 +8,7 @@ import { asName, nameControl, newControl, readField } from './controls.ts';
 import { isReachable } from './dialogs.ts';
 import type { BoxVisit, Listing } from './listing.ts';
 import type { Place } from './outline.ts';
+import type { Walk } from './slices.ts';
 import { showsIn } from './view.ts';
 
 // A see-through text field is not among these: it is more likely a trap for autofill.
@@ -86,18 +87,18 @@ export class ControlReader {
   }
 
   /** `readContent` reads what is inside the element into the place that it is given. */
-  readControl(
+  *readControl(
     control: Control,
     { element, place }: BoxVisit,
-    readContent: (place: Place) => void,
-  ): void {
+    readContent: (place: Place) => Walk,
+  ): Walk {
     const { text, outline, survey } = this.listing;
     const shown: Excerpt[] = [];
     const parts = outline.partsAt(place);
     const position = parts.push(control) - 1;
     if (isEditingHost(element) || control.role === 'textbox') {
       text.endPassage();
-      readContent({
+      yield readContent({
         ...place,
         into: shown,
         inControl: true,
@@ -114,10 +115,10 @@ export class ControlReader {
       // Its text follows as lines of its own, and its heading does for a name.
       const heading = element.querySelector('h1,h2,h3,h4,h5,h6');
       control.name = asName(givenName(element) || (heading ? textOf(heading) : ''), text.writer);
-      readContent({ ...place, inControl });
+      yield readContent({ ...place, inControl });
       return;
     }
-    readContent({ ...place, into: shown, inControl });
+    yield readContent({ ...place, into: shown, inControl });
     const isBare =
       control.role === 'clickable' || (control.role === 'menuitem' && control.states.length === 0);
     const onlyWraps = isBare && shown.length === 0 && parts.length > position + 1;

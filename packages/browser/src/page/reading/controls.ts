@@ -9,7 +9,7 @@ import { validationProblem } from '../validation.ts';
 import type { PassageWriter } from './passages.ts';
 import { drawnAt, type View } from './view.ts';
 
-const MOST_OPTIONS = 500;
+const MOST_OPTIONS = 5000;
 
 export function newControl(element: Element, role: string, bounds: Rect): Control {
   const states = statesOf(element);

@@ -27,8 +27,8 @@ function markerContent({ listStyleImage, listStyleType }: CSSStyleDeclaration): 
 /** What CSS `content` adds to an element. */
 export function generatedContent(element: Element, pseudo: Pseudo): Generated | undefined {
   const style = getComputedStyle(element, `::${pseudo}`);
-  const content =
-    pseudo === 'marker' && style.content === 'normal' ? markerContent(style) : style.content;
+  const { content: stated } = style;
+  const content = pseudo === 'marker' && stated === 'normal' ? markerContent(style) : stated;
   if (content === 'none' || content === 'normal' || style.display === 'none') return undefined;
   let text = '';
   for (const [token, literal] of content.matchAll(

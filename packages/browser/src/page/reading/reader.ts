@@ -13,6 +13,7 @@ import { Listing, type BoxVisit } from './listing.ts';
 import { OpaqueReader } from './opaque-reader.ts';
 import { blockKindOf, type Place } from './outline.ts';
 import type { Reading, ReadOptions } from './reading.ts';
+import { SlicedWalk, type Walk } from './slices.ts';
 import type { Survey } from './survey.ts';
 import { TableReader } from './table-reader.ts';
 import { markedLabel, type Visit } from './text-reader.ts';
@@ -20,31 +21,72 @@ import { clipAround, rootView, showsIn, viewWithin, type View } from './view.ts'
 
 // What these hold is fallback content, which is not drawn.
 const REPLACED = /^(canvas|video|audio|object|embed|img|progress|meter)$/;
-const BUDGET_MS = 3500;
+
+/** What is measured in one slice holds in the next only while this stays the same. */
+function placeOnPage(): string {
+  return [scrollX, scrollY, document.scrollingElement?.scrollHeight].join();
+}
 
 /** The second pass: walks what the survey found, in reading order. */
-class Reader {
-  readonly listing: Listing;
-  readonly controls: ControlReader;
-  readonly opaque: OpaqueReader;
-  ranOutOfTime = false;
+export class Reader {
+  private readonly listing: Listing;
+  private readonly controls: ControlReader;
+  private readonly opaque: OpaqueReader;
   private readonly tables: TableReader;
-  private readonly giveUpAt = performance.now() + BUDGET_MS;
+  private readonly blocks: Block[] = [];
+  private readonly walk: SlicedWalk;
+  private readonly startedAt = placeOnPage();
+  private disturbed = false;
 
-  constructor(listing: Listing) {
-    this.listing = listing;
-    this.controls = new ControlReader(listing);
-    this.opaque = new OpaqueReader(listing);
-    this.tables = new TableReader(listing);
+  constructor(survey: Survey, options: ReadOptions) {
+    this.listing = new Listing(survey, options.boxes);
+    this.controls = new ControlReader(this.listing);
+    this.opaque = new OpaqueReader(this.listing);
+    this.tables = new TableReader(this.listing);
+    this.walk = new SlicedWalk(this.readRoot(options));
   }
 
-  readElement(element: Element, outerView: View, outer: Place): void {
+  /** Says whether all is read. */
+  advance(ms: number): boolean {
+    if (this.listing.survey.scope === 'document') this.disturbed ||= placeOnPage() !== this.startedAt;
+    return this.walk.advance(ms);
+  }
+
+  reading(): Reading {
+    const { listing, disturbed } = this;
+    const { pictures, frames, drawnByChrome } = this.opaque;
+    return {
+      title: document.title,
+      viewport: { width: innerWidth, height: innerHeight },
+      scroll: { x: scrollX, y: scrollY },
+      pages: pagesAround(listing.survey.relevant),
+      blocks: listing.withDialogs(this.blocks),
+      passages: listing.passages,
+      pseudos: listing.text.pseudos,
+      nameless: this.controls.nameless,
+      complete: listing.survey.complete,
+      disturbed,
+      pictures,
+      frames,
+      drawnByChrome,
+    };
+  }
+
+  private *readRoot({ visible, backdrop }: ReadOptions): Walk {
+    const root = document.firstElementChild;
+    if (!root) return;
+    const { blocks, listing } = this;
+    const view = rootView(listing.survey, visible ?? viewportRect(), backdrop ?? canvasColour());
+    const flags = { inDialog: false, inControl: false, delegated: false, inRow: false };
+    const kind = { type: 'text', style: 'plain' } as const;
+    yield this.readElement(root, view, { blocks, kind, owner: root, cursor: 'auto', ...flags });
+  }
+
+  private *readElement(element: Element, outerView: View, outer: Place): Walk {
     const { survey, text, outline } = this.listing;
-    this.ranOutOfTime ||= performance.now() > this.giveUpAt;
-    if (this.ranOutOfTime) return;
     if (element.localName === 'br') return text.writer.skip('\n', true);
     if (outer.fieldRef && isEditorFurniture(element)) return;
-    const relevant = survey.relevant.has(element);
+    const relevant = survey.isRelevant(element);
     if (!relevant && !isRendered(element)) return;
     const style = getComputedStyle(element);
     const joint = jointOf(element, style, outer.inRow && relevant);
@@ -68,8 +110,8 @@ class Reader {
       ...(label && !outer.fieldRef && { context: { label } }),
     };
     const visit = { element, style, view: viewWithin(element, style, outerView, survey), place };
-    if (relevant) this.readBox(this.withBox(visit, outerView), outer);
-    else this.readContent(visit);
+    if (relevant) yield this.readBox(this.withBox(visit, outerView), outer);
+    else yield this.readContent(visit);
     separate();
   }
 
@@ -88,10 +130,10 @@ class Reader {
     };
   }
 
-  private readBox(visit: BoxVisit, outer: Place): void {
+  private *readBox(visit: BoxVisit, outer: Place): Walk {
     const { element } = visit;
     const { controls, opaque, tables } = this;
-    const readContent = (place: Place): void => this.readContent({ ...visit, place });
+    const readContent = (place: Place): Walk => this.readContent({ ...visit, place });
     this.listing.enterIfDialog(visit);
     opaque.readIfPicture(visit);
     opaque.noteReflection(visit);
@@ -104,13 +146,12 @@ class Reader {
     controls.listIfScrollable(visit);
     const control = controls.controlOf(visit, outer);
     const row = tables.startRow(visit, control);
-    if (row) return readContent(row);
+    if (row) return yield readContent(row);
     tables.enterIfCell(visit);
-    if (control) controls.readControl(control, visit, readContent);
-    else readContent(visit.place);
+    yield control ? controls.readControl(control, visit, readContent) : readContent(visit.place);
   }
 
-  private readContent(visit: Visit): void {
+  private *readContent(visit: Visit): Walk {
     const { element, style, view, place } = visit;
     const { listing } = this;
     if (REPLACED.test(element.localName) || style.contentVisibility === 'hidden') return;
@@ -126,43 +167,12 @@ class Reader {
     marker?.();
     before?.();
     for (const child of childrenOf(element)) {
-      if (child instanceof Element) this.readElement(child, view, place);
+      if (!child.isConnected) this.disturbed = true;
+      else if (child instanceof Element) yield this.readElement(child, view, place);
       else if (!(child instanceof Text)) continue;
       else if (!relevant) listing.text.writer.skip(child.data, false);
       else listing.text.readNode(child, visit, (bounds) => listing.admits(element, bounds, place));
     }
     after?.();
   }
-}
-
-export function read(survey: Survey, options: ReadOptions): Reading {
-  const listing = new Listing(survey, options.boxes);
-  const reader = new Reader(listing);
-  const blocks: Block[] = [];
-  const root = document.firstElementChild;
-  if (root) {
-    const view = rootView(
-      survey,
-      options.visible ?? viewportRect(),
-      options.backdrop ?? canvasColour(),
-    );
-    const flags = { inDialog: false, inControl: false, delegated: false, inRow: false };
-    const kind = { type: 'text', style: 'plain' } as const;
-    reader.readElement(root, view, { blocks, kind, owner: root, cursor: 'auto', ...flags });
-  }
-  const { pictures, frames, drawnByChrome } = reader.opaque;
-  return {
-    title: document.title,
-    viewport: { width: innerWidth, height: innerHeight },
-    scroll: { x: scrollX, y: scrollY },
-    pages: pagesAround(survey.relevant),
-    blocks: listing.withDialogs(blocks),
-    passages: listing.passages,
-    pseudos: listing.text.pseudos,
-    nameless: reader.controls.nameless,
-    complete: survey.complete && !reader.ranOutOfTime,
-    pictures,
-    frames,
-    drawnByChrome,
-  };
 }

@@ -51,4 +51,6 @@ export interface Reading {
   /** Custom elements whose role and name only the accessibility tree knows. */
   nameless: string[];
   complete: boolean;
+  /** The page changed between two slices, in a way that may have lost some of it. */
+  disturbed: boolean;
 }

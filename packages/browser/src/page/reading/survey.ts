@@ -3,76 +3,106 @@ import { watchPasswordFields } from '../fields.ts';
 import { boundsOf, intersect, pad, rangeOver, viewportRect } from '../rects.ts';
 import { childrenOf, isRendered, shadowRootOf } from '../tree.ts';
 import { watchValidation } from '../validation.ts';
+import { MOST_NODES } from './limits.ts';
 import { measureMotion } from './motion.ts';
+import { SlicedWalk, type Walk } from './slices.ts';
 
 export type Scope = 'viewport' | 'document';
 
-/** The first, cheap pass: which elements matter, found with no look at their styles. */
-export interface Survey {
-  scope: Scope;
-  /** Elements that draw in the scope, and their ancestors. */
-  relevant: Set<Element>;
-  /** Those, and boxless elements whose closed shadow root could draw anywhere. */
-  inspected: Element[];
-  /** How far an animated element may be drawn from where it is measured. */
-  motion: Map<Element, number>;
-  /** False when the page was too large to get through. */
-  complete: boolean;
-}
-
-const BUDGET_MS = 2500;
+// Finding what is in view costs far less for each node than reading it does.
+const MOST_SURVEYED: Record<Scope, number> = { document: MOST_NODES, viewport: 4 * MOST_NODES };
 const MOST_INSPECTED = 12_000;
 // Shadows and filters draw a little way from the box that they belong to.
 const MARGIN = 64;
 // Text this short cannot overflow its box by a whole screen.
 const SHORT_TEXT = 200;
 
-export function survey(scope: Scope): Survey {
-  const view = pad(viewportRect(), MARGIN);
-  const near = pad(view, innerHeight);
-  const relevant = new Set<Element>();
-  const boxless: Element[] = [];
-  const motion = measureMotion();
-  const giveUpAt = performance.now() + BUDGET_MS;
-  let visited = 0;
-  let complete = true;
+function mayHideShadowRoot(element: Element): boolean {
+  return element.localName.includes('-') || (!element.firstChild && element.matches('div,span'));
+}
 
-  const overflowsIntoView = (text: Text, parent: Rect): boolean => {
-    const far = parent.height > 0 && parent.width > 0 && !intersect(parent, near);
-    if ((far && text.length < SHORT_TEXT) || !text.data.trim()) return false;
-    return intersect(rangeOver(text).getBoundingClientRect(), view) !== undefined;
-  };
+/** The first, cheap pass: which elements matter, found with no look at their styles. */
+export class Survey {
+  readonly scope: Scope;
+  /** Elements that draw in the scope, and their ancestors. */
+  readonly relevant = new Set<Element>();
+  /** Those, and boxless elements whose closed shadow root could draw anywhere. */
+  inspected: Element[] = [];
+  /** How far an animated element may be drawn from where it is measured. */
+  readonly motion = measureMotion();
+  /** False when the page was too large to get through. */
+  complete = true;
+  private readonly seen = new Set<Element>();
+  private readonly boxless: Element[] = [];
+  private readonly view = pad(viewportRect(), MARGIN);
+  private readonly near = pad(this.view, innerHeight);
+  private readonly walk = new SlicedWalk(this.visitRoot());
+  private nodes = 0;
 
-  const visit = (element: Element, everything: boolean): boolean => {
-    if (++visited % 1024 === 0 && performance.now() > giveUpAt) complete = false;
-    if (!complete) return false;
+  constructor(scope: Scope) {
+    this.scope = scope;
+  }
+
+  /** Says whether the survey is done. */
+  advance(ms?: number): boolean {
+    return this.walk.advance(ms);
+  }
+
+  /** An element that the page has drawn since the survey is surveyed now. */
+  isRelevant(element: Element): boolean {
+    if (!this.seen.has(element) && this.complete)
+      new SlicedWalk(this.visit(element, this.scope === 'document')).advance();
+    return this.relevant.has(element);
+  }
+
+  private *visitRoot(): Walk {
+    // A document that has only just begun to load has no root yet.
+    const root = document.firstElementChild;
+    if (root) yield this.visit(root, this.scope === 'document');
+    const all = [...this.relevant, ...this.boxless];
+    const hosts = all.slice(MOST_INSPECTED).filter(mayHideShadowRoot);
+    this.inspected = [...all.slice(0, MOST_INSPECTED), ...hosts.slice(0, MOST_INSPECTED)];
+    if (this.scope === 'viewport' && this.relevant.size > MOST_INSPECTED) this.complete = false;
+  }
+
+  private *visit(element: Element, everything: boolean): Walk {
+    this.seen.add(element);
     const bounds = boundsOf(element);
     const empty = bounds.width === 0 || bounds.height === 0;
-    if (empty && !isRendered(element)) return false;
-    const all = everything || motion.has(element) || element.localName === 'marquee';
-    let draws = all || intersect(pad(bounds, 1), view) !== undefined;
+    if (empty && !isRendered(element)) return;
+    const all = everything || this.motion.has(element) || element.localName === 'marquee';
+    let draws = all || intersect(pad(bounds, 1), this.view) !== undefined;
     const root = shadowRootOf(element);
     if (root) {
       watchPasswordFields(root);
       watchValidation(root);
     }
     for (const child of childrenOf(element)) {
-      if (child instanceof Element) draws = visit(child, all) || draws;
-      else if (!draws && child instanceof Text) draws = overflowsIntoView(child, bounds);
+      if (++this.nodes > MOST_SURVEYED[this.scope]) this.complete = false;
+      if (!this.complete) break;
+      if (child instanceof Element) {
+        yield this.visit(child, all);
+        // One that was taken away between two slices may have a successor, which the reader finds.
+        draws ||= this.relevant.has(child) || !child.isConnected;
+      } else if (!draws && child instanceof Text) draws = this.overflowsIntoView(child, bounds);
     }
-    if (draws) relevant.add(element);
+    if (draws) this.relevant.add(element);
     else if (!root && (element.localName.includes('-') || (empty && element.matches('div,span')))) {
-      boxless.push(element);
+      this.boxless.push(element);
     }
-    return draws;
-  };
+  }
 
-  // A document that has only just begun to load has no root yet.
-  const root = document.firstElementChild;
-  if (root) visit(root, scope === 'document');
-  const inspected = [...relevant, ...boxless].slice(0, MOST_INSPECTED);
-  if (scope === 'viewport' && relevant.size > MOST_INSPECTED) complete = false;
-  return { scope, relevant, inspected, motion, complete };
+  private overflowsIntoView(text: Text, parent: Rect): boolean {
+    const far = parent.height > 0 && parent.width > 0 && !intersect(parent, this.near);
+    if ((far && text.length < SHORT_TEXT) || !text.data.trim()) return false;
+    return intersect(rangeOver(text).getBoundingClientRect(), this.view) !== undefined;
+  }
+}
+
+export function elementsInView(): Set<Element> {
+  const survey = new Survey('viewport');
+  survey.advance();
+  return survey.relevant;
 }
 
 /** Changes whenever anything that was surveyed, and is not known to be moving, has moved. */

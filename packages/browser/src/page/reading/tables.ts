@@ -1,5 +1,6 @@
 import { textOf } from '../names.ts';
 import { boundsOf, centreOf } from '../rects.ts';
+import { remembered } from './slices.ts';
 
 const TABLE = 'table,[role="table"],[role="grid"],[role="treegrid"]';
 const ROW = 'tr,[role="row"]';
@@ -30,12 +31,16 @@ function cellsOf(row: Element): Element[] {
   return [...row.querySelectorAll(CELL)];
 }
 
-/** A lone cell is a record only in a table of one column with a header. Elsewhere it is a caption. */
-function isRecordWidth(row: Element): boolean {
-  if (cellsOf(row).length > 1) return true;
-  const table = row.closest(TABLE);
+const isOneHeadedColumn = remembered((table: Element | null): boolean => {
   const isHeaded = table?.querySelector(CELL)?.matches(HEADER_CELL) ?? false;
   return isHeaded && !table?.querySelector(':is(td,th) + :is(td,th),[role="row"] > * + *');
+});
+
+const cellText = remembered((cell: Element) => textOf(cell));
+
+/** A lone cell is a record only in a table of one column with a header. Elsewhere it is a caption. */
+function isRecordWidth(row: Element): boolean {
+  return cellsOf(row).length > 1 || isOneHeadedColumn(row.closest(TABLE));
 }
 
 export function isHeaderRow(row: Element): boolean {
@@ -49,8 +54,8 @@ export function tableOfRow(element: Element): Element | undefined {
   if (!element.matches(ROW) || element.querySelector(TABLE)) return undefined;
   const table = element.closest(TABLE);
   if (!table || table.matches('[role="presentation"],[role="none"]')) return undefined;
-  const isRecord = isRecordWidth(element) && textOf(element).length < LONGEST_ROW;
-  return isRecord ? table : undefined;
+  const isShort = element.textContent.length < LONGEST_ROW || textOf(element).length < LONGEST_ROW;
+  return isShort && isRecordWidth(element) ? table : undefined;
 }
 
 export function describeTable(element: Element): TableFacts {
@@ -76,6 +81,6 @@ export function cellLabel(cell: Element, { headerRow, columns }: TableFacts): st
     (before.matches('th,[role="rowheader"]') ||
       before.textContent.trim().endsWith(':') ||
       cell.parentElement?.childElementCount === 2);
-  if (keyed && (!headerRow || SAYS_NOTHING.test(column))) return textOf(before);
-  return column === textOf(cell) ? '' : column;
+  if (keyed && (!headerRow || SAYS_NOTHING.test(column))) return cellText(before);
+  return cell.textContent.includes(column.split(' ')[0] ?? '') && column === cellText(cell) ? '' : column;
 }

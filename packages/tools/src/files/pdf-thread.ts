@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { ChaperoneError, messageOf, withDeadline } from '@chaperone/core';
+import type { Sheet } from './pdf-sheets.ts';
+
+const PARSE_MS = 120_000;
+const MOST_MEMORY_MB = 1500;
+
+/** Parses on another thread, so that a long PDF never holds up the engine. */
+export async function parsePdf(
+  job: { bytes: Uint8Array; mostScans: number },
+  signal: AbortSignal | undefined,
+): Promise<Sheet[]> {
+  const { default: script } = await import('./pdf-sheets.ts?page-script');
+  const source = `const { parentPort, workerData: { job, canvas } } = require('node:worker_threads');
+    ${script}.sheetsOf(job, require(canvas)).then((sheets) => parentPort.postMessage(sheets));`;
+  const worker = new Worker(source, {
+    eval: true,
+    execArgv: [],
+    workerData: { job, canvas: createRequire(import.meta.url).resolve('@napi-rs/canvas') },
+    resourceLimits: { maxOldGenerationSizeMb: MOST_MEMORY_MB },
+    // Its warnings could quote the PDF, and stdout is an MCP client's.
+    stdout: true,
+    stderr: true,
+  });
+  try {
+    const answer = once(worker, 'message') as Promise<[Sheet[]]>;
+    return (await withDeadline(answer, { label: 'Parsing', ms: PARSE_MS, signal }))[0];
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new ChaperoneError(
+      'failed',
+      `The PDF could not be read (${messageOf(error)}). Take screenshots of it.`,
+    );
+  } finally {
+    void worker.terminate();
+  }
+}
