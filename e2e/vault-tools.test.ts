@@ -81,3 +81,58 @@ test('a card and an address fill fields and menus, but no field that cannot be s
   expect(told + (await call('snapshot'))).not.toMatch(/1881|\b737\b|Quince|Ely/);
   expect(cards[0]?.values.map(({ value }) => value)).toEqual(['•••• 1881', '••••••', '09', '2039']);
 });
+
+test('a code goes into one box per digit, on the www form of a login’s second address', async () => {
+  const origin = 'https://elsewhere.example';
+  const login = {
+    kind: 'login',
+    name: 'Club',
+    origin,
+    password: PASSWORD,
+    totp: 'JBSWY3DPEHPK3PXP',
+  };
+  await vault.save(VaultDraft.parse({ ...login, otherSites: rig.site.url('/', 'club') }));
+  const box = '<input name="d" maxlength="1" size="1" oninput="nextElementSibling.focus()">';
+  rig.site.routes['/code'] = step('/in', box.repeat(6));
+  const { call } = rig.drive({ extraTools: vaultTools(vault) });
+  await call('navigate', { url: rig.site.url('/code', 'other.club') });
+  expect(await call('vault_entries')).not.toContain('Club');
+  await call('navigate', { url: rig.site.url('/code', 'www.club') });
+  const told = (await call('fill_login', { entry: 'Club' })) + (await call('snapshot'));
+  expect(told).toContain('Typed [OTP_1] into 6 boxes.');
+  expect(told).not.toMatch(/= \d/);
+  await call('press', { key: 'Enter' });
+  expect(rig.site.requests.findLast(({ method }) => method === 'POST')?.body).toMatch(
+    /^(d=\d&?){6}$/,
+  );
+});
+
+test('HTTP authentication is answered from the vault after a card, and never without', async () => {
+  let accepted = 'ilo77:another';
+  const sent: string[] = [];
+  rig.site.routes['/private'] = (response, { headers: { authorization = '' } }) => {
+    const given = Buffer.from(authorization.slice('Basic '.length), 'base64').toString();
+    if (given) sent.push(given);
+    if (given !== accepted)
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="x"' }).end();
+    else response.writeHead(200, { 'content-type': 'text/html' }).end(`<h1>Inside</h1>${given}`);
+  };
+  let decision: 'approve' | 'deny' = 'approve';
+  const { call, attempt, cards } = rig.drive({
+    extraTools: vaultTools(vault),
+    answer: () => ({ decision }),
+  });
+  expect(await call('navigate', { url: rig.site.url('/private', 'bank') })).toContain(
+    'HTTP authentication',
+  );
+  expect(await call('vault_entries')).toBe('login "Bank"');
+  decision = 'deny';
+  expect(await attempt('fill_login', { entry: 'Bank' })).toMatchObject({ fault: 'needs-person' });
+  expect(sent).toEqual([]);
+  decision = 'approve';
+  expect((await attempt('fill_login', { entry: 'Bank' })).text).toContain('did not accept');
+  accepted = `ilo77:${PASSWORD}`;
+  expect(await call('fill_login', { entry: 'Bank' })).toContain('Signed in');
+  expect(cards.at(-1)!.classes).toContain('vault');
+  expect(await call('snapshot')).toContain('# Inside\n[USERNAME_1]:[PASSWORD_1]');
+});

@@ -9,7 +9,11 @@ export function addVaultCommand(program: Command): void {
     .command('add')
     .description('save a login; its password is read from standard input')
     .argument('<name>', 'what you and the model call it')
-    .requiredOption('--site <origin>', 'the one origin where it fills')
+    .requiredOption(
+      '--site <origin>',
+      'an origin where it fills; repeat it for more',
+      (site: string, before: string[] = []) => [...before, site],
+    )
     .requiredOption('--username <name>', 'the user name or email address')
     .option('--totp', 'read a one-time code secret from a second line')
     .action(async (name, flags) => (await actions()).add(name, flags));

@@ -17,6 +17,7 @@ import {
   whereabouts,
   type MaskedPage,
 } from '@chaperone/privacy';
+import { HTTP_SIGN_IN, takePrompts } from './browser-prompts.ts';
 import { isRef } from './tool.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -172,9 +173,13 @@ export async function reportChange(
     )),
     tab.chooser && tab.chooser !== chooser && safe`A file chooser opened. Call upload to fill it.`,
     tab.dialog && (await viewer.dialog(tab.dialog)),
+    takePrompts(tabs),
+    tab.httpSignIn.wanted && tab.frames.main.generation !== generation && HTTP_SIGN_IN,
+    tab.crashed && safe`The page crashed. Reload it, or navigate elsewhere.`,
   ].filter(Boolean);
   const samePage = tab === first && tab.frames.main.generation === generation;
-  if (tab.dialog || (ignoresContent && samePage && tab.url === url)) return joinSafe(events);
+  if (tab.dialog || tab.crashed || (ignoresContent && samePage && tab.url === url))
+    return joinSafe(events);
   // The action has happened. Failing to read its result must not make it look undone.
   const after = await viewer.page(tab, { signal }).catch(ignoreUnanswered);
   if (!after)
@@ -182,7 +187,7 @@ export async function reportChange(
   if (options.scrolls && samePage && before)
     return joinSafe([...events, ...cameIntoView(before, after)]);
   const changes = pageChanges(samePage ? before : undefined, after, changed);
-  const failed = tab.frames.main.failed && safe`That page did not load.`;
+  const failed = tab.frames.main.failed && !tab.httpSignIn.wanted && safe`That page did not load.`;
   const isQuiet = (line: Safe | false | undefined): boolean => !!line && line.startsWith('Nothing');
   return joinSafe([
     ...events,

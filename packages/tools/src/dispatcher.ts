@@ -12,6 +12,7 @@ import {
   type Step,
 } from '@chaperone/core';
 import { joinSafe, safe, shorten } from '@chaperone/privacy';
+import { takePrompts } from './browser-prompts.ts';
 import { Call, type SessionParts } from './call.ts';
 import type { Tool, ToolOutput } from './tool.ts';
 import type { ToolResult } from './tool-session.ts';
@@ -181,7 +182,7 @@ export async function dispatch(
   const writes = await session.writes.take();
   const refusals = await untoldRefusals(call, result.text);
   const text: Safe = masker.remask(
-    joinSafe([result.text, describeWrites(writes), ...refusals, ignored]),
+    joinSafe([result.text, takePrompts(workspace.existing), describeWrites(writes), ...refusals, ignored]),
   );
   const [history] = await Promise.allSettled([signal?.aborted ? undefined : recorded?.()]);
   const masked = history.status === 'fulfilled' && history.value ? history.value : {};

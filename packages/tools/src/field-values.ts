@@ -17,7 +17,12 @@ const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'nb', '
 const FILLERS = /^(?:of|the|de|del|den|am|le|il|on|at|um|st|nd|rd|th|er|г|[年月日년월일t])$/;
 const TIME = /(?<![\d:])(\d{1,2})(?:[:h](\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\.?)?|\s*([ap])\.?m\.?)$/;
 
-const plain = (text: string): string => text.normalize('NFD').replace(/(?<=\p{sc=Latin})\p{M}/gu, '').normalize().toLowerCase();
+const plain = (text: string): string =>
+  text
+    .normalize('NFD')
+    .replace(/(?<=\p{sc=Latin})\p{M}/gu, '')
+    .normalize()
+    .toLowerCase();
 const twoDigits = (number: number): string => String(number).padStart(2, '0');
 
 export function exampleFor(type: string): string | undefined {

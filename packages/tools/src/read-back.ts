@@ -23,7 +23,11 @@ function changesMeaning(typed: string, held: string): boolean {
     return parts(typed) !== parts(held);
   }
   const [meant, got] = [amountsMeantBy(typed), amountsMeantBy(held)];
-  return meant.length > 0 && got.length > 0 && !meant.some((one) => got.some((other) => Number(one) === Number(other)));
+  return (
+    meant.length > 0 &&
+    got.length > 0 &&
+    !meant.some((one) => got.some((other) => Number(one) === Number(other)))
+  );
 }
 
 /** Whether a field took what was typed. A mask may reformat it and change its case, and no more. */

@@ -65,7 +65,11 @@ export function entryWithId({ entries }: Contents, id: string): VaultEntry {
 function checked(draft: VaultDraft): VaultDraft {
   if (draft.kind !== 'login') return draft;
   if (draft.totp) oneTimeCode(draft.totp);
-  return { ...draft, origin: originOf(draft.origin) };
+  const others = (draft.otherSites ?? '')
+    .split(/,?\s+|,$/)
+    .filter(Boolean)
+    .map(originOf);
+  return { ...draft, origin: originOf(draft.origin), otherSites: others.join(' ') || undefined };
 }
 
 function stamped(draft: VaultDraft, id: string = randomUUID()): VaultEntry {

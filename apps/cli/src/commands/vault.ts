@@ -51,15 +51,19 @@ function printReport({ added, skipped }: ImportReport, verb: string): void {
 
 export function add(
   name: string,
-  flags: { site: string; username: string; totp?: boolean },
+  flags: { site: string[]; username: string; totp?: boolean },
 ): Promise<void> {
   return withOpenVault(async (engine) => {
     const wanted = flags.totp ? ['password', 'one-time code secret'] : ['password'];
     const [password = '', totp] = await readSecrets(...wanted);
-    const { site: origin, username } = flags;
-    const entry = { kind: 'login', name, origin, username, password, totp } as const;
+    const {
+      site: [origin = '', ...others],
+      username,
+    } = flags;
+    const otherSites = others.join(' ');
+    const entry = { kind: 'login', name, origin, otherSites, username, password, totp } as const;
     const saved = await engine.send('vault.save', { entry });
-    console.log(printable(`Added ${saved.name} for ${saved.origin}.`));
+    console.log(printable(`Added ${saved.name} for ${[saved.origin, ...others].join(', ')}.`));
   });
 }
 

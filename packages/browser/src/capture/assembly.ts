@@ -183,7 +183,8 @@ export class Assembly {
     const attempt = async (): Promise<FrameReading['embedded'][number]> => {
       // Only the first answer is hurried. A frame that does answer may be as large as any page.
       const overview = frame.world().then((world) => world.call('overview'));
-      if ((await withDeadline(overview, { label: 'A frame', ms: FRAME_MS })).isPdf) return 'picture';
+      if ((await withDeadline(overview, { label: 'A frame', ms: FRAME_MS })).isPdf)
+        return 'picture';
       const placement = await placementOf(frame);
       if (!placement) return { unread: 'it is drawn in perspective' };
       const clip = parent.placement.rectToTop(slot.clip);

@@ -61,7 +61,13 @@ async function captureText(tab: Tab, options: AssemblyOptions): Promise<Capture>
 function asPdf(capture: Capture): Capture {
   const bounds = { x: 0, y: 0, ...capture.viewport };
   const note = { type: 'note', text: 'This tab shows a PDF. Use read_page for its text.' } as const;
-  return { ...capture, blocks: [note], pictures: [{ bounds, url: capture.url }], unread: [], gaps: [] };
+  return {
+    ...capture,
+    blocks: [note],
+    pictures: [{ bounds, url: capture.url }],
+    unread: [],
+    gaps: [],
+  };
 }
 
 /** A PDF in an embed or object is a picture to the reader, so nothing has spoken of it yet. */

@@ -8,22 +8,31 @@ import type { InspectedNode, World } from '../tab/world.ts';
 import { pointsOf, type Placement } from './placement.ts';
 
 const CLICK_EVENTS = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up)|mouseenter|drop)$/;
+const HOVER_EVENTS = /^(mouse|pointer)(enter|over)$/;
 // On any other element, a root that DevTools calls closed is the browser's own.
 const TAKES_SHADOW_ROOT =
   /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 const SMALLEST_PICTURE = 20;
 const DEEPEST_CLOSED_ROOTS = 16;
 
-async function nodesWithListeners(world: World): Promise<Set<number | undefined>> {
+export async function nodesListeningFor(
+  world: World,
+): Promise<Record<'click' | 'hover' | 'wheel', Set<number>>> {
   const objectId = await world.document();
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId,
     depth: -1,
     pierce: true,
   });
-  return new Set(
-    listeners.filter(({ type }) => CLICK_EVENTS.test(type)).map((each) => each.backendNodeId),
-  );
+  const nodesFor = (events: RegExp): Set<number> =>
+    new Set(
+      listeners.filter(({ type }) => events.test(type)).flatMap((each) => each.backendNodeId ?? []),
+    );
+  return {
+    click: nodesFor(CLICK_EVENTS),
+    hover: nodesFor(HOVER_EVENTS),
+    wheel: nodesFor(/wheel$/),
+  };
 }
 
 /** Surveys until no unknown closed root is left. Returns the job that holds the survey. */
@@ -32,7 +41,7 @@ export async function surveyFully(
   scope: Scope,
   { frozen = false, signal }: { frozen?: boolean; signal?: AbortSignal | undefined } = {},
 ): Promise<number> {
-  const listening = nodesWithListeners(world).catch(ignoreUnanswered);
+  const listening = nodesListeningFor(world).catch(ignoreUnanswered);
   for (let depth = 0; depth < DEEPEST_CLOSED_ROOTS; depth++) {
     const job = randomInt(2 ** 40);
     let nodes: InspectedNode[] | undefined;
@@ -48,10 +57,9 @@ export async function surveyFully(
     });
     if (unknown.length === 0) {
       const listeners = await listening;
-      const indexes = nodes.flatMap(({ backendNodeId }, index) =>
-        listeners?.has(backendNodeId) ? [index] : [],
-      );
-      await world.call('learnListeners', job, indexes);
+      const among = (wanted: Set<number> | undefined): number[] =>
+        nodes.flatMap(({ backendNodeId }, index) => (wanted?.has(backendNodeId) ? [index] : []));
+      await world.call('learnListeners', job, among(listeners?.click), among(listeners?.hover));
       return job;
     }
     await world.call('endJob', job);

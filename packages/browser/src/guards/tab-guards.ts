@@ -136,12 +136,12 @@ export class TabGuards {
       .then(Boolean);
   }
 
-  async #enableFetch(session: Session): Promise<void> {
+  async #enableFetch(session: Session, handleAuthRequests = false): Promise<void> {
     const blocked = this.#tab.guard.policy
       .blockedHosts()
       .map((host) => ({ urlPattern: `*://*${host.replace(/^\*\./, '')}*` }));
     const patterns = [...HELD_TYPES.map((resourceType) => ({ resourceType })), ...blocked];
-    await session.send('Fetch.enable', { patterns });
+    await session.send('Fetch.enable', { patterns, handleAuthRequests });
   }
 
   async #holdRequests(session: Session): Promise<void> {
@@ -150,7 +150,7 @@ export class TabGuards {
       .blockedHosts()
       .map((host) => ({ urlPattern: `ws{s}?://${host}:*/*`, ...OFFLINE }));
     await Promise.all([
-      this.#enableFetch(session),
+      this.#enableFetch(session, true),
       matchedNetworkConditions.length > 0 &&
         session.send('Network.emulateNetworkConditionsByRule', { matchedNetworkConditions }),
     ]);

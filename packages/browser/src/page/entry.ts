@@ -11,18 +11,14 @@ import { frameIdOf } from './reading/frame-owners.ts';
 import { knownShadowRoots } from './reading/jobs.ts';
 import { elementsInView } from './reading/survey.ts';
 import { dropSpeculationRules } from './speculation.ts';
-import {
-  closest,
-  elementAt,
-  focusedElement,
-  listensForClicks,
-  parentOf,
-} from './tree.ts';
+import { closest, elementAt, focusedElement, listensForClicks, parentOf } from './tree.ts';
 import { watchValidation } from './validation.ts';
 
 export { releaseClick } from './acting/aiming.ts';
 export { datePartOrder } from './acting/editing.ts';
 export { stopWatchingChanges, untilQuiet } from './acting/quiet.ts';
+export { leftToScroll } from './acting/scrolling.ts';
+export { learnWheelListener, sendWheel } from './acting/wheel.ts';
 export * from './documents/index.ts';
 export { elementOf } from './ids.ts';
 export { learnFrameOwner } from './reading/frame-owners.ts';
@@ -114,10 +110,7 @@ export function coverOverFrame(
 }
 
 export function scroll(direction: scrolling.Direction): scrolling.Scrolled {
-  const scroller = scrolling.mainScroller(
-    elementsInView(),
-    scrolling.isVertical(direction),
-  );
+  const scroller = scrolling.mainScroller(elementsInView(), scrolling.isVertical(direction));
   return scrolling.scrollPage(scroller, direction);
 }
 

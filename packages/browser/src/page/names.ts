@@ -5,6 +5,7 @@ import { attribute, childrenOf, isRendered, parentOf } from './tree.ts';
 
 const LONGEST_TEXT = 2000;
 const LONGEST_LABEL = 60;
+const MOST_ICON_PARTS = 5;
 const SKIPPED = new Set([
   'script',
   'style',
@@ -138,9 +139,41 @@ export function fieldName(element: Element): string {
   );
 }
 
+// The browser's own, and where tooltip libraries keep theirs.
+const TOOLTIP_ATTRIBUTE =
+  /^(title|(data-)?(\w+-)?(\w*tooltip|tip|tippy|balloon|hint)(-(content|text|title|label))?|data-((bs-)?(original-)?title))$/;
+
+function statedTooltip(element: Element): string {
+  const stated = [...element.attributes].find(
+    ({ name, value }) =>
+      TOOLTIP_ATTRIBUTE.test(name) && value.trim() && !/^(true|false)$/.test(value),
+  );
+  const [drawn] = element.ariaDescribedByElements ?? [];
+  const text = stated?.value ?? drawn?.textContent ?? '';
+  return text.length <= LONGEST_TEXT ? squash(text) : '';
+}
+
+/** A tooltip sits on the control, on its icon, or on a wrapper round nothing else. */
+function tooltipOf(element: Element): string {
+  const wrapper = element.parentElement;
+  const tip = '[role="tooltip"],[class*="tooltip" i]';
+  const isAlone =
+    wrapper && [...wrapper.children].every((each) => each === element || each.matches(tip));
+  const inner = [...element.querySelectorAll('*')].slice(0, MOST_ICON_PARTS);
+  const stated = [element, ...inner, ...(isAlone ? [wrapper] : [])]
+    .map(statedTooltip)
+    .find(Boolean);
+  const drawn = [...(isAlone ? wrapper : element).querySelectorAll(tip)].find((each) =>
+    each.textContent.trim(),
+  );
+  return (
+    stated ?? (drawn && drawn.textContent.length <= LONGEST_LABEL ? squash(drawn.textContent) : '')
+  );
+}
+
 /** For a control that shows no words: an icon, a picture, text meant for screen readers. */
 export function fallbackName(element: Element): string {
-  return textOf(element, true) || attribute(element, 'alt') || attribute(element, 'title');
+  return textOf(element, true) || attribute(element, 'alt') || tooltipOf(element);
 }
 
 const SAYS_WHAT_IT_DOES =

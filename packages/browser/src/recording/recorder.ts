@@ -56,7 +56,7 @@ export class Recorder {
     const world = await frame.world();
     if (this.#stopped) return;
     await world.call('startRecording');
-    await surveyFully(world, 'viewport', false).finally(() => world.releaseHandles());
+    await surveyFully(world, 'viewport').finally(() => world.releaseHandles());
   }
 
   async #follow(tab: Tab, session: Session): Promise<void> {

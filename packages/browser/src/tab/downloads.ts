@@ -36,7 +36,12 @@ export class Downloads {
     }: Protocol.Browser.DownloadWillBeginEvent): void => {
       const pageUrl = run.pageOf(frameId);
       if (pageUrl === undefined) return;
-      const download: Download = { name, url, pageUrl: pageUrl.startsWith('http') ? pageUrl : url, state: 'inProgress' };
+      const download: Download = {
+        name,
+        url,
+        pageUrl: pageUrl.startsWith('http') ? pageUrl : url,
+        state: 'inProgress',
+      };
       const allowed = run.guard.mayDownload(url, name).then(async (yes) => {
         if (yes) this.all.push(download);
         else await browser.send('Browser.cancelDownload', { guid }).catch(ignoreUnanswered);

@@ -12,7 +12,8 @@ const SLOW = { ms: 60_000 };
 export function shownPdfs(tab: Tab): Frame[] {
   const isPdf = (frame: Frame | undefined): boolean => frame?.mimeType === 'application/pdf';
   // Chrome's viewer has frames of its own, one of them with the same PDF.
-  const isInViewer = ({ parent }: Frame): boolean => !!parent && (isPdf(parent) || isInViewer(parent));
+  const isInViewer = ({ parent }: Frame): boolean =>
+    !!parent && (isPdf(parent) || isInViewer(parent));
   return tab.frames
     .all()
     .filter((frame) => isPdf(frame) && !isInViewer(frame) && !frame.failed)

@@ -8,7 +8,9 @@ const NO_LIMIT = { ms: 24 * 60 * 60_000 };
 /** A script in an endless loop would keep the next page waiting too. */
 async function freeToLeave(tab: Tab): Promise<void> {
   await tab.guards.useServiceWorkers();
-  if (tab.unresponsive)
+  const { crashed } = tab;
+  tab.crashed = false;
+  if (tab.unresponsive && !crashed)
     await tab.session.send('Runtime.terminateExecution').catch(ignoreUnanswered);
   if (tab.dialog) await answerDialog(tab, false);
 }
@@ -19,8 +21,9 @@ export async function goTo(tab: Tab, url: string, signal?: AbortSignal): Promise
   await tab.signals.unless(() => tab.interrupted, sent);
   await tab.arrived(signal);
   const { errorText } = (await tab.signals.unless(() => tab.dialog !== undefined, sent)) ?? {};
+  const isUnauthorised = tab.httpSignIn.isAsking && /AUTH|RESPONSE_CODE/.test(errorText ?? '');
   // Refusals and downloads both abort, and both are reported in their own words.
-  if (errorText && errorText !== 'net::ERR_ABORTED') {
+  if (errorText && errorText !== 'net::ERR_ABORTED' && !isUnauthorised) {
     throw new ChaperoneError(
       'failed',
       `${new URL(url).host} could not be loaded (${errorText}). Check the address.`,

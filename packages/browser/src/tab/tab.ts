@@ -10,7 +10,10 @@ import {
 } from '../cdp/connection.ts';
 import type { RequestGuard } from '../guards/request-guard.ts';
 import { TabGuards, type SharedSessions } from '../guards/tab-guards.ts';
+import type { Prompt } from '../page/own-world/names.ts';
 import { Frames } from './frames.ts';
+import { HttpSignIn } from './http-sign-in.ts';
+import { followPrompts } from './prompts.ts';
 import type { Refs } from './refs.ts';
 import { Screencast } from './screencast.ts';
 import type { Signals } from './signals.ts';
@@ -77,6 +80,11 @@ export class Tab {
   readonly guard: RequestGuard;
   readonly guards = new TabGuards(this);
   readonly surroundings: TabSurroundings;
+  readonly httpSignIn = new HttpSignIn(this);
+  /** What the page has asked Chrome to put to the person, until the model has been told. */
+  readonly prompts = new Set<Prompt>();
+  /** Its renderer has died. Loading any page brings a new one. */
+  crashed = false;
   /** When an action last began here, by `performance.now()`. */
   actedAt = -Infinity;
   dialog: Dialog | undefined;
@@ -121,7 +129,7 @@ export class Tab {
 
   /** Chrome holds back everything sent to the page while a dialog is open or a new page is on its way. */
   get interrupted(): boolean {
-    return this.dialog !== undefined || this.navigating || this.ended !== undefined;
+    return this.dialog !== undefined || this.navigating || this.crashed || this.ended !== undefined;
   }
 
   get navigating(): boolean {
@@ -179,6 +187,8 @@ export class Tab {
   /** Rejects unless the page can be read and acted on now. */
   async ready(signal?: AbortSignal): Promise<void> {
     await this.arrived(signal);
+    if (this.crashed)
+      throw new ChaperoneError('failed', 'The page crashed. Reload it, or navigate elsewhere.');
     if (this.dialog) {
       throw new ChaperoneError(
         'failed',
@@ -203,6 +213,8 @@ export class Tab {
   /** Sets up the tab's own session, or that of a frame in another process. */
   private async prepare(session: Session): Promise<void> {
     this.welcomeChildrenOf(session);
+    this.httpSignIn.follow(session);
+    followPrompts(this, session);
     session.on('Page.fileChooserOpened', ({ backendNodeId, frameId, mode }) => {
       this.chooser = { session, backendNodeId, frameId, multiple: mode === 'selectMultiple' };
       this.signals.notify();
@@ -281,6 +293,7 @@ export class Tab {
       this.pendingLoader = undefined;
       this.chooser = undefined;
       this.unresponsive = false;
+      this.crashed = false;
       this.load = type === 'BackForwardCacheRestore' ? 'loaded' : 'parsing';
     });
     on('Page.domContentEventFired', () => (this.load = 'parsed'));
@@ -299,6 +312,11 @@ export class Tab {
       if (this.dialog?.type === 'beforeunload' && !result) this.pendingLoader = undefined;
       this.dialog = undefined;
     });
-    on('Inspector.targetCrashed', () => this.end('The tab crashed. Start the task again.'));
+    on('Inspector.targetCrashed', () => {
+      this.crashed = true;
+      this.dialog = undefined;
+      this.pendingLoader = undefined;
+      for (const frame of this.frames.all()) frame.forgetDocument();
+    });
   }
 }

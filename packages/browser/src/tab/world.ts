@@ -123,7 +123,7 @@ export class World {
 
   /** Hands the script a node that only DevTools can find. */
   async teach(
-    name: 'learnShadowRoot' | 'learnFrameOwner',
+    name: 'learnShadowRoot' | 'learnFrameOwner' | 'learnWheelListener',
     backendNodeId: number,
     ...rest: string[]
   ): Promise<void> {

@@ -7,8 +7,10 @@ const Named = z.object({ name: z.string().trim().min(1).max(200), notes: Text })
 export const VaultDraft = z.discriminatedUnion('kind', [
   Named.extend({
     kind: z.literal('login'),
-    /** The one origin where it fills. A host or a pasted URL is turned into one when saved. */
+    /** The origin where it fills. A host or a pasted URL is turned into one when saved. */
     origin: z.string().trim().min(1),
+    /** More origins where it fills, with spaces between. */
+    otherSites: z.string().optional(),
     username: Text,
     password: z.string().min(1),
     /** A base32 secret or an `otpauth://` address. */

@@ -122,7 +122,11 @@ export function mapEntries(
             : block.style === 'item'
               ? '- '
               : '';
-        const flow = entry(flowLines(page, block.parts, prefix), indent, wordsOf(page, block.parts));
+        const flow = entry(
+          flowLines(page, block.parts, prefix),
+          indent,
+          wordsOf(page, block.parts),
+        );
         return [{ ...flow, menus: longMenusIn(block.parts) }];
       }
       case 'row': {
@@ -137,7 +141,13 @@ export function mapEntries(
           .flatMap((control) => controlLines(page, control));
         const row = entry([...own, ...inner.map((line) => `  ${line}`)], indent, cells);
         if (block.header) headers.set(block.table, row.lines[0]);
-        return [{ ...row, menus: longMenusIn(block.cells.flat()), row: { header: headers.get(block.table) } }];
+        return [
+          {
+            ...row,
+            menus: longMenusIn(block.cells.flat()),
+            row: { header: headers.get(block.table) },
+          },
+        ];
       }
       case 'picture':
         return [entry([`image ${quoted(page.text(block.name))}`], indent)];

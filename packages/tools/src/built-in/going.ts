@@ -1,4 +1,10 @@
-import { goInHistory, goTo, reload as reloadTab, scrollIn } from '@chaperone/browser';
+import {
+  goInHistory,
+  goTo,
+  reload as reloadTab,
+  scrollIn,
+  type ScrollOutcome,
+} from '@chaperone/browser';
 import { ChaperoneError } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import { z } from 'zod';
@@ -65,17 +71,21 @@ export const scroll = defineTool({
     const tab = await call.tab();
     const element = ref && (await call.element(ref));
     await call.announce('move', safe`Scroll ${direction}`);
-    let scrolled = { moved: false, remaining: 0 };
+    let scrolled: ScrollOutcome | undefined;
     const act = async (): Promise<void> => {
       scrolled = await scrollIn(tab, direction, element);
     };
     const report = await call.change(act, { frame: element?.frame, patienceMs: 0, scrolls: true });
-    if (!scrolled.moved)
+    const remaining = Math.ceil(((await scrolled?.remaining()) ?? 0) * 10) / 10;
+    if (!scrolled?.moved && remaining === 0) {
+      // A page that moves its content itself does not say how much there is.
+      if (report.includes('Came into view:'))
+        return joinSafe([safe`Scrolled ${direction}.`, report]);
       return joinSafe([
         safe`Nothing moved: there is no more to scroll ${direction}.`,
         !report.startsWith('No new') && report,
       ]);
-    const remaining = Math.ceil(scrolled.remaining * 10) / 10;
+    }
     const rest =
       remaining > 0 ? safe`${remaining} more pages remain that way.` : safe`That is the end.`;
     return joinSafe([safe`Scrolled ${direction}. ${rest}`, report]);

@@ -98,7 +98,8 @@ export const screenshot = defineTool({
 
 export const readPage = defineTool({
   name: 'read_page',
-  description: 'The whole document, or a PDF, as markdown. With `ref`, all that a field holds. With `file`, a text, CSV or PDF file that you downloaded.',
+  description:
+    'The whole document, or a PDF, as markdown. With `ref`, all that a field holds. With `file`, a text, CSV or PDF file that you downloaded.',
   input: z.object({ ref: Ref.optional(), file: Text.optional(), page: PageNumber }),
   effect: 'reads',
   async run(call, { ref, file, page = 1 }) {
@@ -200,7 +201,9 @@ export const extractTable = defineTool({
     if (!rows)
       throw new ChaperoneError(
         'failed',
-        [`The page has ${tables.length} tables. Use read_page for other content.`, ...gaps].join('\n'),
+        [`The page has ${tables.length} tables. Use read_page for other content.`, ...gaps].join(
+          '\n',
+        ),
       );
     const sorted = sort
       ? sortedTable(

@@ -65,6 +65,12 @@ async function typeAsKeys(call: Call, target: ElementFacts, written: string): Pr
 async function typeInField(call: Call, open: OpenField, written: string): Promise<Safe> {
   const { field, document } = open;
   const { state } = await editableField(field);
+  // Such a field drops any other key without a word, so 12,50 would become 1250.
+  if (state.type === 'number' && !/^-?\d*\.?\d*$/.test(call.masker.resolve(written).text))
+    throw new ChaperoneError(
+      'bad-input',
+      `${field.ref} takes only digits and a point at the cursor. Give its ref to type a whole amount.`,
+    );
   const { length } = document.text;
   const span = document.selection ?? { start: length, end: length };
   const changes = await planChanges(call, open, [hunkFor(call, document, span, written)]);

@@ -20,15 +20,24 @@ function recordsOf(text: string, options: Options): string[][] {
 /** The width that most rows have, and how many have it. */
 function shapeOf(records: string[][]): { width: number; rows: number } {
   const widths = records.map(({ length }) => length).filter((width) => width > 1);
-  const shapes = widths.map((width) => ({ width, rows: widths.filter((each) => each === width).length }));
-  return shapes.toSorted((a, b) => b.rows - a.rows || b.width - a.width)[0] ?? { width: 1, rows: 0 };
+  const shapes = widths.map((width) => ({
+    width,
+    rows: widths.filter((each) => each === width).length,
+  }));
+  return (
+    shapes.toSorted((a, b) => b.rows - a.rows || b.width - a.width)[0] ?? { width: 1, rows: 0 }
+  );
 }
 
 /** A spreadsheet uses the separator of its locale, and may put a title above the header. */
 function tableIn(whole: string): { titles: string[]; records: string[][] } {
   const text = whole.replace(/^sep=.\r?\n/i, '');
   const [{ delimiter = ',', width = 1 } = {}] = SEPARATORS.map((each) => {
-    const sample = recordsOf(text, { delimiter: each, to: SAMPLED_ROWS, skip_records_with_error: true });
+    const sample = recordsOf(text, {
+      delimiter: each,
+      to: SAMPLED_ROWS,
+      skip_records_with_error: true,
+    });
     return { delimiter: each, ...shapeOf(sample) };
   }).toSorted((a, b) => b.rows - a.rows);
   const records = recordsOf(text, { delimiter });

@@ -38,8 +38,14 @@ export async function readDownload(call: Call, written: string): Promise<FileTex
     return pdfText(call, new Uint8Array(bytes), url);
   const text = decodeText(bytes);
   if (text.includes('\0'))
-    throw new ChaperoneError('bad-input', 'That is not a text, CSV or PDF file, so it was not read.');
+    throw new ChaperoneError(
+      'bad-input',
+      'That is not a text, CSV or PDF file, so it was not read.',
+    );
   if (/\.[ct]sv$/i.test(download.name))
     return { lines: await csvLines(text, { masker, url, signal }), gaps: [] };
-  return { lines: linesOf(await masker.mask(text.replace(/\r\n?/g, '\n'), { url }, signal)), gaps: [] };
+  return {
+    lines: linesOf(await masker.mask(text.replace(/\r\n?/g, '\n'), { url }, signal)),
+    gaps: [],
+  };
 }

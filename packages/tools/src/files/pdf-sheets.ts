@@ -39,7 +39,10 @@ const LEAST_TEXT = 80;
 const LONGEST_SIDE_PX = 2000;
 
 /** The print just left of a field, which says more than a name such as `f1_07`. */
-function printBeside({ rect: [left = 0, bottom = 0, , top = 0] }: Annotation, all: Printed[]): string {
+function printBeside(
+  { rect: [left = 0, bottom = 0, , top = 0] }: Annotation,
+  all: Printed[],
+): string {
   const beside = all.filter(({ str, transform: [, , , , x = 0, y = 0] }) => {
     return str.trim() && x < left && y >= bottom - 2 && y <= top;
   });

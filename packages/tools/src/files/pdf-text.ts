@@ -29,7 +29,10 @@ async function recognised(call: Call, sheet: Sheet): Promise<ReadSheet> {
   const size = new DataView(image.buffer, image.byteOffset + PNG_SIZE_AT);
   const regions = [{ x: 0, y: 0, width: size.getUint32(0), height: size.getUint32(4) }];
   const request = { image, regions, budgetMs: SCAN_MS };
-  const [{ lines = [], covers = [] } = {}] = await call.viewer.perceiver.scanPictures(request, call.signal);
+  const [{ lines = [], covers = [] } = {}] = await call.viewer.perceiver.scanPictures(
+    request,
+    call.signal,
+  );
   // A label and its value are often found apart, and are masked best on one line.
   const rows: (typeof lines)[] = [];
   for (const line of lines.toSorted((a, b) => a.bounds.y - b.bounds.y)) {
@@ -38,7 +41,10 @@ async function recognised(call: Call, sheet: Sheet): Promise<ReadSheet> {
     else rows.push([line]);
   }
   const read = rows.map((row) =>
-    row.toSorted((a, b) => a.bounds.x - b.bounds.x).map(({ text }) => text).join(' '),
+    row
+      .toSorted((a, b) => a.bounds.x - b.bounds.x)
+      .map(({ text }) => text)
+      .join(' '),
   );
   const illegible = covers.filter(({ kind }) => kind === 'UNREAD').length;
   const own = read.some((line) => line.includes(sheet.text.trim())) ? [] : [sheet.text];
@@ -62,7 +68,8 @@ function gapsIn(sheets: ReadSheet[], isStrict: boolean): Safe[] {
   const why = isStrict ? safe`the strict level reads no pictures` : safe`at most ${MOST_SCANS} are`;
   return [
     unread > 0 && safe`(${unread} scanned sheets of the PDF were not read: ${why}.)`,
-    illegible > 0 && safe`(${illegible} pieces of the scanned text could not be made out, and are left out.)`,
+    illegible > 0 &&
+      safe`(${illegible} pieces of the scanned text could not be made out, and are left out.)`,
   ].filter((gap) => gap !== false);
 }
 
@@ -88,7 +95,9 @@ export async function pdfText(call: Call, bytes: Uint8Array, url: string): Promi
   const lines = sheets.flatMap(({ fields, scan, illegible }, index) => [
     safe`## Sheet ${index + 1}`,
     ...(scan ? [safe`(A scan, which was not read.)`] : []),
-    ...(illegible === undefined ? [] : [safe`(Read from a scan, so letters and digits may be wrong.)`]),
+    ...(illegible === undefined
+      ? []
+      : [safe`(Read from a scan, so letters and digits may be wrong.)`]),
     ...linesOf(next()),
     ...fields.flatMap(() => linesOf(safe`${next()}: ${next()}`)),
     safe``,

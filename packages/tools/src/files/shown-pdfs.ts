@@ -5,7 +5,10 @@ import type { Call } from '../call.ts';
 import { pdfText, type FileText } from './pdf-text.ts';
 
 /** The text of the PDF that a tab is, or of those embedded in its page. */
-export async function readShownPdfs(call: Call, tab: Tab): Promise<FileText & { isWholeTab: boolean }> {
+export async function readShownPdfs(
+  call: Call,
+  tab: Tab,
+): Promise<FileText & { isWholeTab: boolean }> {
   const { main } = tab.frames;
   const frames = shownPdfs(tab);
   if (frames.includes(main))
@@ -15,7 +18,8 @@ export async function readShownPdfs(call: Call, tab: Tab): Promise<FileText & { 
     if (!(await isDrawn(frame))) continue;
     try {
       // The stricter of the two sites' levels applies, as it does to a picture.
-      const url = call.masker.levelAt(main.sourceUrl) === 'strict' ? main.sourceUrl : frame.sourceUrl;
+      const url =
+        call.masker.levelAt(main.sourceUrl) === 'strict' ? main.sourceUrl : frame.sourceUrl;
       const { lines, gaps } = await pdfText(call, await pdfBytes(frame), url);
       all.push({ lines: [safe``, safe`# Embedded PDF`, ...lines], gaps });
     } catch (error) {

@@ -5,6 +5,8 @@ import { purposeOf, type Purpose } from './field-purposes.ts';
 /** One field, and what it will get. */
 export interface Fill {
   element: ElementFacts;
+  /** Where each character has a box of its own: all of them, `element` first. */
+  boxes?: ElementFacts[];
   purpose: Purpose;
   /** Called at the keystroke: a one-time code would expire while the card is up. */
   text: () => string;

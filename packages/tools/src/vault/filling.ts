@@ -35,7 +35,7 @@ export async function authoriseFills(
   });
 }
 
-async function unchangedField(call: Call, { element }: Fill): Promise<PageElement> {
+async function unchangedField(call: Call, element: ElementFacts): Promise<PageElement> {
   const field = await call.element(element.ref);
   const now = await field.facts();
   const isSame =
@@ -58,12 +58,19 @@ function indexOfOption(labels: string[], { purpose, text }: Fill): number {
 
 async function fillOne(call: Call, fill: Fill): Promise<Safe> {
   const { element: facts, kind } = fill;
-  const field = await unchangedField(call, fill);
+  const field = await unchangedField(call, facts);
   const text = fill.text();
   const values = kind
     ? [{ kind, placeholder: call.masker.register(text, kind, facts.frameOrigin) }]
     : [];
   const shown = call.masker.remask(vouchFor(values[0]?.placeholder ?? text));
+  if (fill.boxes) {
+    for (const [index, box] of fill.boxes.entries()) {
+      const entry = { facts: box, text: text.charAt(index), values, shown, atOnce: true };
+      await enter(call, { field: await unchangedField(call, box), ...entry });
+    }
+    return safe`Typed ${shown} into ${fill.boxes.length} boxes.`;
+  }
   const options = await field.call('optionsOf');
   if (!options) return enter(call, { field, facts, text, values, shown, atOnce: true });
 
@@ -79,7 +86,8 @@ async function fillOne(call: Call, fill: Fill): Promise<Safe> {
 
 /** Enters authorised fills and reads each back. */
 export async function performFills(call: Call, fills: Fill[]): Promise<Safe> {
-  for (const fill of fills) await unchangedField(call, fill);
+  for (const element of fills.flatMap((fill) => fill.boxes ?? fill.element))
+    await unchangedField(call, element);
   const done: Safe[] = [];
   const act = async (): Promise<void> => {
     for (const fill of fills) done.push(await fillOne(call, fill));

@@ -10,7 +10,8 @@ import { defineTool, Text, type Tool } from '../tool.ts';
 import { planDetails } from './details-plan.ts';
 import type { Fill } from './fill-plans.ts';
 import { authoriseFills, performFills } from './filling.ts';
-import { planLogin } from './login-plan.ts';
+import { signInOverHttp } from './http-sign-in.ts';
+import { belongsAt, planLogin, type Login } from './login-plan.ts';
 
 interface Page {
   origin: string;
@@ -56,12 +57,11 @@ async function named<Entry extends VaultEntry>(
   return undefined;
 }
 
-function loginsFor(
-  { origin, fields }: Page,
-  entries: VaultEntry[],
-): Extract<VaultEntry, { kind: 'login' }>[] {
-  const origins = new Set([origin, ...fields.map((field) => field.frameOrigin)]);
-  return entries.filter((entry) => entry.kind === 'login').filter((it) => origins.has(it.origin));
+function loginsFor({ origin, fields }: Page, entries: VaultEntry[]): Login[] {
+  const origins = [...new Set([origin, ...fields.map((field) => field.frameOrigin)])];
+  return entries
+    .filter((entry) => entry.kind === 'login')
+    .filter((login) => origins.some((each) => belongsAt(login, each)));
 }
 
 function listEntries(vault: Vault): Tool {
@@ -128,6 +128,12 @@ function fillLogin(vault: Vault): Tool {
         );
       }
       const tab = await call.tab();
+      const { wanted: challenge } = tab.httpSignIn;
+      if (challenge) {
+        const report = await signInOverHttp(call, login, await maskedName(call, login), challenge);
+        await vault.markUsed(login.id);
+        return report;
+      }
       const { generation } = tab.frames.main;
       const filled = await fillFrom(vault, call, login, planLogin(login, page.fields));
       // A code often submits itself on its last digit.

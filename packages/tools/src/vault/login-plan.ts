@@ -1,8 +1,12 @@
 import { ChaperoneError, type ElementFacts, type VaultEntry } from '@chaperone/core';
+import { siteOf } from '@chaperone/policy';
 import { oneTimeCode } from '@chaperone/vault';
 import { isSecure, purposeAt, sharesForm, type Fill } from './fill-plans.ts';
 
-type Login = Extract<VaultEntry, { kind: 'login' }>;
+export type Login = Extract<VaultEntry, { kind: 'login' }>;
+
+const WIDEST_BOX = 90;
+const USUAL_DIGITS = 6;
 
 /** A form with several password fields sets a password, unless it marks the current one. */
 function passwordAmong(fields: ElementFacts[]): ElementFacts | undefined {
@@ -34,23 +38,65 @@ function usernameAmong(fields: ElementFacts[], password?: ElementFacts): Element
   );
 }
 
-/** A login fills only on its own origin, judged by each field's own frame. */
+function withoutWww(origin: string): string {
+  const bare = origin.replace('://www.', '://');
+  // Under a shared suffix such as github.io, `www` is somebody else's site.
+  const isSameSite = siteOf(bare) === siteOf(origin) || /\.localhost(:\d+)?$/.test(bare);
+  return isSameSite ? bare : origin;
+}
+
+/** Whether an origin is one of a login's own, with or without `www`. */
+export function belongsAt({ origin: first, otherSites = '' }: Login, origin: string): boolean {
+  return [first, ...otherSites.split(' ')].some(
+    (own) => own && withoutWww(own) === withoutWww(origin),
+  );
+}
+
+export function refuseInsecure(origin: string): void {
+  if (isSecure(origin)) return;
+  const message =
+    'That login is for a site without https, where it is never filled. Hand the tab to the person.';
+  throw new ChaperoneError('refused', message);
+}
+
+/** A row of small boxes, one for each digit of a code. */
+function digitBoxesAmong(fields: ElementFacts[], digits: number): ElementFacts[] | undefined {
+  const isBox = ({ field, bounds: { width, height } }: ElementFacts): boolean =>
+    /^(?:text|tel|number|password)$/.test(field?.type ?? '') &&
+    width <= Math.max(WIDEST_BOX, 1.5 * height);
+  const rows = fields.map((first) =>
+    fields.filter(
+      (each) =>
+        sharesForm(each, first) &&
+        Math.abs(each.bounds.y - first.bounds.y) < first.bounds.height / 2,
+    ),
+  );
+  // Boxes that nobody styled are wide, and are told by their names.
+  const named = fields.filter(({ field }) =>
+    /digit|otp|code/i.test(`${field?.label} ${field?.hints}`),
+  );
+  return [...rows.map((row) => row.filter(isBox)), named].find((row) => row.length === digits);
+}
+
+/** A login fills only on its own origins, judged by each field's own frame, and on one at a time. */
 export function planLogin(login: Login, onPage: ElementFacts[]): Fill[] {
-  if (!isSecure(login.origin)) {
-    const message =
-      'That login is for a site without https, where it is never filled. Hand the tab to the person.';
-    throw new ChaperoneError('refused', message);
-  }
-  const fields = onPage.filter((each) => each.frameOrigin === login.origin);
-  if (fields.length === 0) {
+  const own = onPage.filter((each) => belongsAt(login, each.frameOrigin));
+  const origin = (own.find((each) => each.field?.type === 'password') ?? own[0])?.frameOrigin;
+  refuseInsecure(origin ?? login.origin);
+  const all = own.filter((each) => each.frameOrigin === origin);
+  if (all.length === 0) {
     const message =
       'That login fills only on its own origin, and no field here is on it. Use vault_entries to see what fits this page.';
     throw new ChaperoneError('refused', message);
   }
+  const boxes = digitBoxesAmong(all, login.totp ? oneTimeCode(login.totp).length : USUAL_DIGITS);
+  const fields = all.filter((each) => !boxes?.includes(each));
   const password = passwordAmong(fields);
-  const code = fields.find(
-    (each) => purposeAt(each) === 'one-time-code' && (!password || sharesForm(each, password)),
-  );
+  const code =
+    boxes?.[0] ??
+    fields.find(
+      (each) => purposeAt(each) === 'one-time-code' && (!password || sharesForm(each, password)),
+    );
   const username = usernameAmong(fields, password);
   const fills: Fill[] = [];
   if (username && login.username) {
@@ -63,7 +109,13 @@ export function planLogin(login: Login, onPage: ElementFacts[]): Fill[] {
   }
   if (code && login.totp) {
     const text = (): string => oneTimeCode(login.totp);
-    fills.push({ element: code, purpose: 'one-time-code', kind: 'OTP', text });
+    fills.push({
+      element: code,
+      purpose: 'one-time-code',
+      kind: 'OTP',
+      text,
+      ...(boxes && { boxes }),
+    });
   }
   if (fills.length > 0) return fills;
   throw new ChaperoneError('failed', 'No sign-in field is showing. Open the sign-in form first.');

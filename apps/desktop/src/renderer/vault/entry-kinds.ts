@@ -32,7 +32,12 @@ export const ENTRY_KINDS: {
         label: 'Site',
         required: true,
         placeholder: 'https://bank.example',
-        hint: 'It is filled in on this address and nowhere else.',
+        hint: 'It is filled in on this address, with or without www.',
+      },
+      {
+        key: 'otherSites',
+        label: 'Other addresses',
+        hint: 'Where else the same login signs in, with spaces between. It is filled in nowhere else.',
       },
       { key: 'username', label: 'User name' },
       { key: 'password', label: 'Password', required: true, secret: true },

@@ -1,5 +1,5 @@
 import { isShownDialog } from '../reading/dialogs.ts';
-import { overflowIsViewports } from '../reading/view.ts';
+import { overflowIsViewports, scrollOrigin } from '../reading/view.ts';
 import { areaOf, boundsOf, intersect, viewportRect } from '../rects.ts';
 import { closest } from '../tree.ts';
 
@@ -13,7 +13,7 @@ export interface Scrolled {
 
 const SCROLLS = /auto|scroll/;
 // A little of the old view stays, so that no line falls between two looks.
-const SHARE_OF_A_PAGE = 0.85;
+export const SHARE_OF_A_PAGE = 0.85;
 
 function scrollsAlong(
   element: Element,
@@ -32,14 +32,41 @@ export function scrollsItself(element: Element, style: CSSStyleDeclaration): boo
 }
 
 function pagesLeft(element: Element): Record<Direction, number> {
-  const along = (offset: number, size: number, total: number): [number, number] => {
-    // Reversed and right-to-left boxes count from the far end, in negative numbers.
-    const before = offset < 0 ? total - size + offset : offset;
+  const along = (
+    offset: number,
+    size: number,
+    total: number,
+    fromFarEnd: boolean,
+  ): [number, number] => {
+    // Reversed and right-to-left boxes start at the far end, and count from it in negative numbers.
+    const before = Math.max(0, fromFarEnd ? total - size + offset : offset);
     return size > 0 ? [before / size, Math.max(0, total - size - before) / size] : [0, 0];
   };
-  const [up, down] = along(element.scrollTop, element.clientHeight, element.scrollHeight);
-  const [left, right] = along(element.scrollLeft, element.clientWidth, element.scrollWidth);
+  const { fromBottom, fromRight } = scrollOrigin(element);
+  const [up, down] = along(
+    element.scrollTop,
+    element.clientHeight,
+    element.scrollHeight,
+    fromBottom,
+  );
+  const [left, right] = along(
+    element.scrollLeft,
+    element.clientWidth,
+    element.scrollWidth,
+    fromRight,
+  );
   return { up, down, left, right };
+}
+
+let latest: WeakRef<Element> | undefined;
+
+export function lastScrolled(): Element | undefined {
+  return latest?.deref();
+}
+
+export function leftToScroll(direction: Direction): number {
+  const scroller = lastScrolled();
+  return scroller ? pagesLeft(scroller)[direction] : 0;
 }
 
 export function scrollStates(element: Element): string[] {
@@ -82,6 +109,7 @@ export function nearestScroller(element: Element, direction: Direction): Element
 }
 
 export function scrollPage(scroller: Element | undefined, direction: Direction): Scrolled {
+  latest = scroller && new WeakRef(scroller);
   if (!scroller) return { moved: false, remaining: 0 };
   const { scrollTop, scrollLeft, clientHeight, clientWidth } = scroller;
   const step = (direction === 'up' || direction === 'left' ? -1 : 1) * SHARE_OF_A_PAGE;

@@ -1,10 +1,12 @@
 // Runs in the page's own world, and in its workers, before any of their scripts. It holds what
 // DevTools cannot. A page can see it and work round it, so nothing that it says is trusted.
 import { blockUnpromptedPopUps } from './pop-ups.ts';
+import { notePrompts } from './prompts.ts';
 import { actAsSharedWorker, unshareWorkers } from './shared-workers.ts';
 import { holdSocketMessages } from './sockets.ts';
 
 export { answer, arm, disarm } from './host.ts';
+export { print } from './prompts.ts';
 
 const sentAgain = new Set<string>();
 
@@ -22,6 +24,7 @@ export function hideRedirect(url: string): void {
 
 holdSocketMessages();
 if ('document' in globalThis) {
+  notePrompts();
   unshareWorkers();
   blockUnpromptedPopUps();
 } else {

@@ -1,5 +1,5 @@
 // The hooks' line to the host. While they are armed, a question with no answer waits for good.
-import { BINDING } from './names.ts';
+import { BINDING, type Prompt } from './names.ts';
 
 const RETRY_MS = 20;
 const TRIES_AFTER_RETURNING = 100;
@@ -51,6 +51,10 @@ export async function maySend(url: string, body: string): Promise<boolean> {
     answers.set(id, resolve);
     tell(stringify({ id, url, body }));
   });
+}
+
+export function tellOfPrompt(prompt: Prompt): void {
+  void connected.then((tell) => tell?.(stringify({ prompt })));
 }
 
 export function answer(id: number, allowed: boolean): void {

@@ -2,3 +2,14 @@
 export const BINDING = '__chaperoneSends';
 /** The key of the symbol under which the host reaches the hooks. */
 export const HOOKS = 'chaperone.hooks';
+
+/** What a page can have Chrome put to the person. */
+export const PROMPTS = [
+  'print',
+  'geolocation',
+  'notifications',
+  'camera',
+  'microphone',
+  'clipboard-read',
+] as const;
+export type Prompt = (typeof PROMPTS)[number];

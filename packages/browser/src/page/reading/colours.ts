@@ -54,6 +54,10 @@ export function hasBackground(style: CSSStyleDeclaration): boolean {
   return style.backgroundImage !== 'none' || parseColour(style.backgroundColor)[3] > 0;
 }
 
+export function isOpaque(style: CSSStyleDeclaration): boolean {
+  return parseColour(style.backgroundColor)[3] === 1;
+}
+
 export function backdropWithin(style: CSSStyleDeclaration, outer: Backdrop): Backdrop {
   if (style.backgroundImage !== 'none') return undefined;
   const colour = parseColour(style.backgroundColor);

@@ -1,13 +1,15 @@
 import type { Control, Excerpt } from '@chaperone/core';
 import { scrollsItself, scrollStates } from '../acting/scrolling.ts';
 import { fieldContext, isNativeField, type NativeField } from '../fields.ts';
+import { showsMoreOnHover } from '../hover-rows.ts';
 import { fieldName, givenName, labelsOf, textOf } from '../names.ts';
-import { boundsOf } from '../rects.ts';
+import { boundsOf, intersect, NOWHERE } from '../rects.ts';
 import { declaredRole, inferredRole, isEditingHost, isTooLongToName } from '../roles.ts';
 import { asName, nameControl, newControl, readField } from './controls.ts';
 import { isReachable } from './dialogs.ts';
 import type { BoxVisit, Listing } from './listing.ts';
 import type { Place } from './outline.ts';
+import { clearOfPanels } from './panels.ts';
 import type { Walk } from './slices.ts';
 import { showsIn } from './view.ts';
 
@@ -38,8 +40,13 @@ export class ControlReader {
       showsIn(bounds, boxView.clip) &&
       isReachable(field, bounds);
     const control = newControl(field, declaredRole(field) ?? 'textbox', bounds);
-    if (style.visibility === 'visible')
-      readField(control, field, boxView, this.listing.text.writer);
+    const { text, survey } = this.listing;
+    const clip = text.boxes && !boxView.animated ? clearOfPanels(bounds, field, survey) : bounds;
+    const view =
+      clip === bounds
+        ? boxView
+        : { ...boxView, clip: (clip && intersect(clip, boxView.clip)) ?? NOWHERE };
+    if (style.visibility === 'visible') readField(control, field, view, text.writer);
     if (overlaid || listed()) this.listField(field, control, place);
   }
 
@@ -81,9 +88,18 @@ export class ControlReader {
       (place.inControl
         ? undefined
         : inferredRole(element, { cursorStartsHere, delegated: outer.delegated }));
-    return role && (visit.listed() || this.showsOnlyAChild(visit))
-      ? newControl(element, role, bounds)
-      : undefined;
+    if (role && (visit.listed() || this.showsOnlyAChild(visit)))
+      return newControl(element, role, bounds);
+    if (
+      place.into ||
+      place.cell ||
+      place.inControl ||
+      !showsMoreOnHover(element) ||
+      !visit.listed()
+    )
+      return undefined;
+    const row = newControl(element, 'row', bounds);
+    return { ...row, states: [...row.states, 'hover for more'] };
   }
 
   /** `readContent` reads what is inside the element into the place that it is given. */

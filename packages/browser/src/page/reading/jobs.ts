@@ -1,4 +1,5 @@
 // A reading takes several calls from the host, and the live view's may come in between a tool's.
+import { setListeningForHover } from '../hover-rows.ts';
 import { setListening, shadowRootOf } from '../tree.ts';
 import { setFrozen } from './motion.ts';
 import { Reader } from './reader.ts';
@@ -48,10 +49,13 @@ export function surveySome(id: number, scope: Scope, frozen: boolean): Element[]
   return survey.inspected;
 }
 
-/** `listening` holds indexes into what `surveySome` returned. */
-export function learnListeners(id: number, listening: number[]): void {
-  const listens = new Set(listening);
-  jobOf(id).survey.inspected.forEach((element, index) => setListening(element, listens.has(index)));
+/** Both lists hold indexes into what `surveySome` returned. */
+export function learnListeners(id: number, forClicks: number[], forHover: number[]): void {
+  const [clicks, hover] = [new Set(forClicks), new Set(forHover)];
+  jobOf(id).survey.inspected.forEach((element, index) => {
+    setListening(element, clicks.has(index));
+    if (hover.has(index)) setListeningForHover(element);
+  });
 }
 
 /** Reads on. Once all is read, each call gives a piece of the reading's JSON. */

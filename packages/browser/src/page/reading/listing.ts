@@ -30,7 +30,7 @@ export class Listing {
 
   constructor(survey: Survey, boxes: boolean) {
     this.survey = survey;
-    this.text = new TextReader(this.passages, this.outline, boxes);
+    this.text = new TextReader(this.passages, this.outline, survey, boxes);
     this.openDialogs = new Set([...survey.relevant].filter(isShownDialog));
   }
 

@@ -48,7 +48,8 @@ export class Reader {
 
   /** Says whether all is read. */
   advance(ms: number): boolean {
-    if (this.listing.survey.scope === 'document') this.disturbed ||= placeOnPage() !== this.startedAt;
+    if (this.listing.survey.scope === 'document')
+      this.disturbed ||= placeOnPage() !== this.startedAt;
     return this.walk.advance(ms);
   }
 

@@ -82,5 +82,7 @@ export function cellLabel(cell: Element, { headerRow, columns }: TableFacts): st
       before.textContent.trim().endsWith(':') ||
       cell.parentElement?.childElementCount === 2);
   if (keyed && (!headerRow || SAYS_NOTHING.test(column))) return cellText(before);
-  return cell.textContent.includes(column.split(' ')[0] ?? '') && column === cellText(cell) ? '' : column;
+  return cell.textContent.includes(column.split(' ')[0] ?? '') && column === cellText(cell)
+    ? ''
+    : column;
 }

@@ -7,8 +7,10 @@ import { attribute } from '../tree.ts';
 import { inkShows, SMALLEST_LEGIBLE_PX } from './colours.ts';
 import type { Generated, Pseudo } from './generated.ts';
 import type { Outline, Place } from './outline.ts';
+import { clearOfPanels } from './panels.ts';
 import { PassageWriter } from './passages.ts';
 import type { UnmeasuredPseudo } from './reading.ts';
+import type { Survey } from './survey.ts';
 import { drawnAt, showsIn, type View } from './view.ts';
 import { shadowReach, stretchesInView } from './words.ts';
 
@@ -50,13 +52,15 @@ function dropCapOf({ place, style, view }: Visit): Rect | undefined {
 /** Reads text nodes and generated text into passages, and lists what a person can see of them. */
 export class TextReader {
   readonly writer: PassageWriter;
+  readonly boxes: boolean;
   readonly pseudos: UnmeasuredPseudo[] = [];
   // Text too faint to list can still be in the pixels, so it is read, apart, for its boxes alone.
   private readonly faintWriter: PassageWriter;
   private readonly outline: Outline;
-  private readonly boxes: boolean;
+  private readonly survey: Survey;
 
-  constructor(passages: CapturedPassage[], outline: Outline, boxes: boolean) {
+  constructor(passages: CapturedPassage[], outline: Outline, survey: Survey, boxes: boolean) {
+    this.survey = survey;
     this.writer = new PassageWriter(passages);
     this.faintWriter = new PassageWriter(passages);
     this.outline = outline;
@@ -84,7 +88,10 @@ export class TextReader {
     const stretches = stretchesInView(node, view, { boxes: this.boxes, reach: shadowReach(style) });
     const listed = legible && stretches.length > 0 && listable(bounds);
     let cursor = 0;
-    for (const { start, end, rects } of stretches) {
+    for (const { start, end, rects: drawn } of stretches) {
+      const rects = view.animated
+        ? drawn
+        : drawn.flatMap((rect) => clearOfPanels(rect, visit.element, this.survey) ?? []);
       writer.skip(data.slice(cursor, start), keepLines);
       const piece = { text: data.slice(start, end), keepLines, rects };
       const excerpt = writer.write(piece, () => {

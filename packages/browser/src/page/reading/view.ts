@@ -27,16 +27,24 @@ const FAR = 1e7;
 const UNCLIPPED = /^(inline|contents|table-row|table-(row|header|footer)-group)$/;
 const CUT_AWAY = /^(inset\((50|100)%|circle\(0|polygon\((0px 0px,? ?)+\))/;
 
+/** The edges at which a box stands before it is scrolled. */
+export function scrollOrigin(element: Element): { fromRight: boolean; fromBottom: boolean } {
+  const isRoot = element === document.scrollingElement;
+  const style = getComputedStyle(isRoot ? (document.body ?? element) : element);
+  const flow = !isRoot && style.display.includes('flex') ? style.flexFlow : '';
+  const isMirrored = (style.direction === 'rtl') !== /row-reverse|column.* wrap-reverse/.test(flow);
+  return {
+    fromRight: style.writingMode.endsWith('-rl') || isMirrored,
+    fromBottom: /column-reverse|row.* wrap-reverse/.test(flow),
+  };
+}
+
 /** All that scrolling can bring into a box. What lies left of or above it is off screen for good. */
 function scrollableArea(element: Element, box: Rect): Rect {
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = element;
-  const style = getComputedStyle(
-    element === document.scrollingElement ? (document.body ?? element) : element,
-  );
+  const { fromRight, fromBottom } = scrollOrigin(element);
   const width = Math.max(scrollWidth, box.width);
   const height = Math.max(scrollHeight, box.height);
-  const fromRight = style.direction === 'rtl' || style.flexDirection === 'row-reverse';
-  const fromBottom = style.flexDirection === 'column-reverse';
   return {
     x: box.x - scrollLeft - (fromRight ? width - box.width : 0),
     y: box.y - scrollTop - (fromBottom ? height - box.height : 0),
