@@ -1,6 +1,15 @@
 // Runs on a thread of its own, as one bundled script. All that it returns is raw.
+import { createRequire } from 'node:module';
+import { parentPort, workerData } from 'node:worker_threads';
 import type * as Canvas from '@napi-rs/canvas';
 import { getDocumentProxy, getResolvedPDFJS } from 'unpdf';
+
+export interface PdfJob {
+  bytes: Uint8Array;
+  mostScans: number;
+  /** A native module cannot be bundled, and a script has no folder to look for it from. */
+  canvasFile: string;
+}
 
 export interface Sheet {
   text: string;
@@ -86,10 +95,8 @@ async function drawn(page: Page, { createCanvas }: typeof Canvas): Promise<Uint8
   return canvas.toBuffer('image/png');
 }
 
-export async function sheetsOf(
-  { bytes, mostScans }: { bytes: Uint8Array; mostScans: number },
-  canvas: typeof Canvas,
-): Promise<Sheet[]> {
+async function sheetsOf({ bytes, mostScans, canvasFile }: PdfJob): Promise<Sheet[]> {
+  const canvas = createRequire(canvasFile)(canvasFile) as typeof Canvas;
   // pdf.js draws as it would in a browser.
   const { DOMMatrix, ImageData, Path2D } = canvas;
   Object.assign(globalThis, { DOMMatrix, ImageData, Path2D });
@@ -122,3 +129,6 @@ export async function sheetsOf(
   }
   return sheets;
 }
+
+// A failure is left unhandled, which makes it the thread's error.
+void sheetsOf(workerData as PdfJob).then((sheets) => parentPort?.postMessage(sheets, []));

@@ -2,23 +2,22 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { ChaperoneError, messageOf, withDeadline } from '@chaperone/core';
-import type { Sheet } from './pdf-sheets.ts';
+import type { PdfJob, Sheet } from './pdf-sheets.ts';
 
 const PARSE_MS = 120_000;
 const MOST_MEMORY_MB = 1500;
 
 /** Parses on another thread, so that a long PDF never holds up the engine. */
 export async function parsePdf(
-  job: { bytes: Uint8Array; mostScans: number },
+  job: Omit<PdfJob, 'canvasFile'>,
   signal: AbortSignal | undefined,
 ): Promise<Sheet[]> {
-  const { default: script } = await import('./pdf-sheets.ts?page-script');
-  const source = `const { parentPort, workerData: { job, canvas } } = require('node:worker_threads');
-    ${script}.sheetsOf(job, require(canvas)).then((sheets) => parentPort.postMessage(sheets));`;
-  const worker = new Worker(source, {
+  const { default: script } = await import('./pdf-sheets.ts?thread-script');
+  const canvasFile = createRequire(import.meta.url).resolve('@napi-rs/canvas');
+  const worker = new Worker(script, {
     eval: true,
     execArgv: [],
-    workerData: { job, canvas: createRequire(import.meta.url).resolve('@napi-rs/canvas') },
+    workerData: { ...job, canvasFile } satisfies PdfJob,
     resourceLimits: { maxOldGenerationSizeMb: MOST_MEMORY_MB },
     // Its warnings could quote the PDF, and stdout is an MCP client's.
     stdout: true,
