@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GoalCheck, holds } from './goal-checks.ts';
+import { GoalCheck, holds, isKnownToFail, isKnownToHold } from './goal-checks.ts';
 
 const page = {
   url: 'https://shop.example/orders/1042?placed=1',
@@ -34,4 +34,12 @@ test.each([
   { type: 'count', role: 'link', min: 3, max: 1 },
 ])('%j is malformed', (check) => {
   expect(GoalCheck.safeParse(check).success).toBe(false);
+});
+
+test('part of a page shows neither that text is absent nor that it is missing', () => {
+  const part = { ...page, inPart: true };
+  const absent = GoalCheck.parse({ type: 'text_absent', value: 'never written' });
+  const present = GoalCheck.parse({ type: 'text_contains', value: 'never written' });
+  expect([isKnownToHold(absent, page), isKnownToHold(absent, part)]).toEqual([true, false]);
+  expect([isKnownToFail(present, page), isKnownToFail(present, part)]).toEqual([true, false]);
 });

@@ -38,7 +38,7 @@ export interface PageState {
   title: string;
   text: string;
   elements: { role: string; name: string }[];
-  /** Only what was in view is known. */
+  /** Only some of the page is known: what was in view, or what could be read. */
   inPart?: boolean;
 }
 
@@ -83,6 +83,13 @@ export function holds(check: GoalCheck, page: PageState): boolean {
 export function isKnownToFail(check: GoalCheck, page: PageState): boolean {
   const needsWhole = ['text_contains', 'element_exists', 'count'].includes(check.type);
   return !(page.inPart && needsWhole) && !holds(check, page);
+}
+
+/** Nor can it show that all of the page has no more than so much of something. */
+export function isKnownToHold(check: GoalCheck, page: PageState): boolean {
+  const needsWhole =
+    check.type === 'text_absent' || (check.type === 'count' && check.max !== undefined);
+  return !(page.inPart && needsWhole) && holds(check, page);
 }
 
 export function describeCheck({ type, role, value, min, max }: SafeParts<GoalCheck>): Safe {

@@ -2,7 +2,13 @@ import { faultOf, type Look, type Safe, type SafeParts } from '@chaperone/core';
 import { joinSafe, safe, type ToolSession } from '@chaperone/tools';
 import { z } from 'zod';
 import { defineAgentTool, type AgentTool, type AgentToolResult } from './agent-tool.ts';
-import { describeCheck, GoalCheck, holds, isKnownToFail, type PageState } from './goal-checks.ts';
+import {
+  describeCheck,
+  GoalCheck,
+  isKnownToFail,
+  isKnownToHold,
+  type PageState,
+} from './goal-checks.ts';
 
 const FAILED_CLAIMS_ALLOWED = 2;
 const NO_PAGE: PageState = { url: '', title: '', text: safe``, elements: [] };
@@ -98,7 +104,11 @@ export class Goal {
       return { text: ASK_FOR_CHECKS, summary: safe`Ask the model for proof` };
     }
     const page = await this.#read(signal);
-    const failing = checks.filter((check) => !holds(check, page)).map(describeCheck);
+    const failing = checks.filter((check) => isKnownToFail(check, page)).map(describeCheck);
+    if (failing.length === 0 && !checks.every((check) => isKnownToHold(check, page))) {
+      const text = safe`The checks could not be confirmed, because part of the page was not read.`;
+      return { text, ending: { status: 'completed_unverified', answer } };
+    }
     if (failing.length === 0) {
       const proved = this.#provesAnything(checks) && !this.#state.movedGoalposts;
       return {

@@ -24,7 +24,7 @@ const lettersIn = ({ text }: ReadWord): number => text.replace(/[^\p{L}\d]/gu, '
 
 const isRealWord = (word: ReadWord): boolean => lettersIn(word) > 4 && word.confidence >= 60;
 
-function isReadable(words: ReadWord[]): boolean {
+export function isReadable(words: ReadWord[]): boolean {
   const letters = words.reduce((sum, word) => sum + lettersIn(word), 0);
   const mean = words.reduce((sum, word) => sum + lettersIn(word) * word.confidence, 0) / letters;
   const isGarbled = (word: ReadWord): boolean =>

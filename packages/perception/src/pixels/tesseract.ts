@@ -48,17 +48,22 @@ function prepared(line: Shades, scale: number): Buffer {
   return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
 }
 
-/** Tesseract, on a thread of its own. */
-export async function startLineReader(): Promise<LineReader> {
+/** Tesseract, on a thread of its own. `added` languages are read along with English. */
+export async function startLineReader(added?: {
+  languages: string[];
+  folder: string;
+}): Promise<LineReader> {
   const language = installedFile('@tesseract.js-data/eng', '4.0.0_best_int/eng.traineddata.gz');
   const worker = await new Promise<tesseract.Worker>((resolve, reject) => {
     const options = {
       langPath: path.dirname(language),
-      cacheMethod: 'none',
+      // Its cache is the one way to give it a second folder.
+      ...(added ? { cacheMethod: 'readOnly', cachePath: added.folder } : { cacheMethod: 'none' }),
       // Without a handler, a failure is thrown where nothing can catch it.
       errorHandler: (problem: unknown) => reject(new Error(`Tesseract: ${String(problem)}`)),
     };
-    tesseract.createWorker('eng', tesseract.OEM.LSTM_ONLY, options).then(resolve, reject);
+    const languages = [...(added?.languages ?? []), 'eng'];
+    tesseract.createWorker(languages, tesseract.OEM.LSTM_ONLY, options).then(resolve, reject);
   });
   await worker.setParameters({
     tessedit_pageseg_mode: tesseract.PSM.SINGLE_LINE,

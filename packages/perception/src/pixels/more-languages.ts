@@ -1,0 +1,28 @@
+import { isReadable } from './picture-text.ts';
+import { startLineReader, type LineReader, type ReadWord } from './tesseract.ts';
+
+/** A Cyrillic а in an email address or a number would hide it from the text detectors. */
+function mixesScripts({ text }: ReadWord): boolean {
+  return /[@\p{sc=Latin}\d]/u.test(text) && /[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(text);
+}
+
+/** English first, so that adding a language changes nothing for a line that could be read before. */
+export async function startReaderOf(languages: string[], folder: string): Promise<LineReader> {
+  const english = await startLineReader();
+  if (languages.length === 0) return english;
+  const others = await startLineReader({ languages, folder }).catch(async (error: unknown) => {
+    await english.close();
+    throw error;
+  });
+  return {
+    async read(line) {
+      const words = await english.read(line);
+      if (isReadable(words)) return words;
+      const again = await others.read(line);
+      return isReadable(again) && !again.some(mixesScripts) ? again : words;
+    },
+    async close() {
+      await Promise.all([english.close(), others.close()]);
+    },
+  };
+}
