@@ -103,7 +103,7 @@ test('typing replaces, reads back, and fails when the text does not stick', asyn
   expect(await failure('Short', 'abcdef')).toContain('at most 3 characters');
   expect(await failure('Fixed', 'x')).toContain('typing did nothing');
   expect(await failure('Fussy', 'x')).toContain('did not stick');
-  expect(await failure('Day', 'soon')).toContain('YYYY-MM-DD');
+  expect(await failure('Day', 'soon')).toContain('yyyy-mm-dd');
   expect(await failure('Press', 'x')).toContain('not a text field');
   expect(await failure('Town', '[EMAIL_9]')).toContain('not a known placeholder');
   expect(await page('town.value')).toBe('Zürich 東京 ✓');

@@ -12,7 +12,7 @@ export function addVaultCommand(program: Command): void {
     .requiredOption(
       '--site <origin>',
       'an origin where it fills; repeat it for more',
-      (site: string, before: string[] = []) => [...before, site],
+      (site: string, before: string[] | undefined) => [...(before ?? []), site],
     )
     .requiredOption('--username <name>', 'the user name or email address')
     .option('--totp', 'read a one-time code secret from a second line')

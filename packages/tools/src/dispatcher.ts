@@ -182,7 +182,13 @@ export async function dispatch(
   const writes = await session.writes.take();
   const refusals = await untoldRefusals(call, result.text);
   const text: Safe = masker.remask(
-    joinSafe([result.text, takePrompts(workspace.existing), describeWrites(writes), ...refusals, ignored]),
+    joinSafe([
+      result.text,
+      takePrompts(workspace.existing),
+      describeWrites(writes),
+      ...refusals,
+      ignored,
+    ]),
   );
   const [history] = await Promise.allSettled([signal?.aborted ? undefined : recorded?.()]);
   const masked = history.status === 'fulfilled' && history.value ? history.value : {};

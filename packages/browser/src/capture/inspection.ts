@@ -28,11 +28,14 @@ export async function nodesListeningFor(
     new Set(
       listeners.filter(({ type }) => events.test(type)).flatMap((each) => each.backendNodeId ?? []),
     );
-  return {
-    click: nodesFor(CLICK_EVENTS),
-    hover: nodesFor(HOVER_EVENTS),
-    wheel: nodesFor(/wheel$/),
-  };
+  const [click, hover, wheel] = [
+    nodesFor(CLICK_EVENTS),
+    nodesFor(HOVER_EVENTS),
+    nodesFor(/wheel$/),
+  ];
+  // A framework's root listens for everything, which says nothing of what a hover does.
+  for (const node of wheel) hover.delete(node);
+  return { click, hover, wheel };
 }
 
 /** Surveys until no unknown closed root is left. Returns the job that holds the survey. */

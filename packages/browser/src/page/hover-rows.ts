@@ -1,10 +1,15 @@
 import { textOf } from './names.ts';
+import { boundsOf } from './rects.ts';
+import { delegatesToChildren } from './roles.ts';
 
 const ROW = 'tr,li,article,[role="row"],[role="listitem"]';
 const BUTTON = 'button,[role="button"],a[href],[onclick],input[type="button"],input[type="submit"]';
 // These are opened by a control of their own.
 const OPENED_APART = 'ul,[role="menu"],dialog,[role="dialog"],details';
+// What holds one of these is a part of the page, and no row.
+const LARGER_THINGS = `${ROW},h1,h2,table,textarea,[contenteditable],input:not([type]),input[type="text"]`;
 const LONGEST_ROW = 400;
+const TALLEST_UNMARKED_ROW = 130;
 
 const listeningForHover = new WeakSet<Element>();
 
@@ -33,10 +38,12 @@ function hasHiddenButton(row: Element): boolean {
  * buttons are there and hidden, or a listener may make them.
  */
 export function showsMoreOnHover(element: Element): boolean {
-  const listens = listeningForHover.has(element);
+  const listens = listeningForHover.has(element) && !delegatesToChildren(element);
   if (!listens && !(element.firstElementChild && isRow(element))) return false;
-  if (element.textContent.length > 5 * LONGEST_ROW || element.querySelector(ROW)) return false;
+  if (element.textContent.length > 5 * LONGEST_ROW || element.querySelector(LARGER_THINGS))
+    return false;
   if (!(listens || hasHiddenButton(element)) || element === document.body) return false;
+  if (!element.matches(ROW) && boundsOf(element).height > TALLEST_UNMARKED_ROW) return false;
   const { length } = textOf(element);
   return length > 0 && length < LONGEST_ROW;
 }

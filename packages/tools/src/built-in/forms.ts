@@ -157,7 +157,8 @@ export const fillForm = defineTool({
       }
     };
     try {
-      done.push(await call.change(act, { patienceMs: 0, ignoresContent: true }));
+      if (entries.length > 0)
+        done.push(await call.change(act, { patienceMs: 0, ignoresContent: true }));
       for (const entry of comboBoxes) done.push(await enterAndPick(call, entry));
       for (const { element, option } of dropdowns)
         done.push(await pickFromDropdown(call, element, option));

@@ -32,7 +32,7 @@ function shapeOf(records: string[][]): { width: number; rows: number } {
 /** A spreadsheet uses the separator of its locale, and may put a title above the header. */
 function tableIn(whole: string): { titles: string[]; records: string[][] } {
   const text = whole.replace(/^sep=.\r?\n/i, '');
-  const [{ delimiter = ',', width = 1 } = {}] = SEPARATORS.map((each) => {
+  const [best] = SEPARATORS.map((each) => {
     const sample = recordsOf(text, {
       delimiter: each,
       to: SAMPLED_ROWS,
@@ -40,6 +40,7 @@ function tableIn(whole: string): { titles: string[]; records: string[][] } {
     });
     return { delimiter: each, ...shapeOf(sample) };
   }).toSorted((a, b) => b.rows - a.rows);
+  const { delimiter, width } = best ?? { delimiter: ',', width: 1 };
   const records = recordsOf(text, { delimiter });
   const isHeader = (record: string[]): boolean => record.filter(Boolean).length > width / 2;
   const header = Math.max(0, records.slice(0, SAMPLED_ROWS).findIndex(isHeader));

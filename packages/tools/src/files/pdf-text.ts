@@ -29,10 +29,8 @@ async function recognised(call: Call, sheet: Sheet): Promise<ReadSheet> {
   const size = new DataView(image.buffer, image.byteOffset + PNG_SIZE_AT);
   const regions = [{ x: 0, y: 0, width: size.getUint32(0), height: size.getUint32(4) }];
   const request = { image, regions, budgetMs: SCAN_MS };
-  const [{ lines = [], covers = [] } = {}] = await call.viewer.perceiver.scanPictures(
-    request,
-    call.signal,
-  );
+  const [found] = await call.viewer.perceiver.scanPictures(request, call.signal);
+  const { lines, covers } = found ?? { lines: [], covers: [] };
   // A label and its value are often found apart, and are masked best on one line.
   const rows: (typeof lines)[] = [];
   for (const line of lines.toSorted((a, b) => a.bounds.y - b.bounds.y)) {

@@ -1,5 +1,11 @@
 import { chooseOption, type PageElement } from '@chaperone/browser';
-import { ChaperoneError, vouchFor, type ElementFacts, type ProtectedClass, type Safe } from '@chaperone/core';
+import {
+  ChaperoneError,
+  vouchFor,
+  type ElementFacts,
+  type ProtectedClass,
+  type Safe,
+} from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { enter } from '../entering.ts';
