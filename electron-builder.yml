@@ -15,6 +15,7 @@ afterPack: scripts/release/after-pack.mjs
 files:
   - dist/cli/**
   - dist/desktop/**
+  - dist/extension/**
   - resources/**
   - '!resources/bin'
   - '!**/*.map'
@@ -28,6 +29,7 @@ files:
 # Native code, workers and the files that they open by path cannot be read from an archive.
 asarUnpack:
   - node_modules/**
+  - dist/extension/**
 extraResources:
   - { from: release/models, to: models }
   - { from: resources/bin, to: bin }
@@ -54,6 +56,7 @@ win:
 nsis:
   oneClick: true
   perMachine: false
+  include: scripts/release/uninstall.nsh
 linux:
   target: [AppImage, deb]
   executableName: chaperone-app

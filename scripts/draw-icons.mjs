@@ -19,6 +19,7 @@ function draw(name, size, { dot = false } = {}) {
 }
 
 draw('icon', 1024);
+draw('extension', 128);
 for (const [suffix, size] of Object.entries({ '': 16, '@2x': 32 })) {
   draw(`tray${suffix}`, size);
   draw(`tray-waiting${suffix}`, size, { dot: true });

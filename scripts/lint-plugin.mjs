@@ -8,6 +8,7 @@ const APP_IMPORTS = ['core', 'engine', 'perception', 'providers'];
 // The first folder that matches decides. The engine may import every package.
 const MAY_IMPORT = Object.entries({
   'apps/desktop/src/renderer/': ['core'],
+  'apps/extension/': ['core', 'desktop'],
   'apps/': APP_IMPORTS,
   'packages/core/': [],
   'packages/tools/': ['core', 'browser', 'privacy', 'policy', 'vault'],

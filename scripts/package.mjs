@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { findVersionClashes } from './release/checks.mjs';
+import { zipExtension } from './release/extension-zip.mjs';
 import { cli, fail, mustRun, root, say } from './setup/commands.mjs';
 import { ensureElectron } from './setup/electron.mjs';
 import { setUpProject } from './setup/project.mjs';
@@ -8,6 +10,11 @@ const clashes = findVersionClashes(root, process.env.RELEASE_TAG);
 if (clashes.length > 0) fail(`Refusing to package:\n${clashes.join('\n')}`);
 
 setUpProject();
+const { version } = JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8'));
+zipExtension(
+  path.join(root, 'dist/extension'),
+  path.join(root, `release/chaperone-${version}-extension.zip`),
+);
 say('Gathering the detection models, which ship inside the app');
 mustRun(process.execPath, [cli, 'models', 'pull'], {
   env: { ...process.env, CHAPERONE_MODELS: path.join(root, 'release/models') },

@@ -31,3 +31,7 @@ try {
 } finally {
   await app.stop();
 }
+
+const panelRig = fileURLToPath(new URL('../e2e/extension/picture.ts', import.meta.url));
+const { takePanelPicture } = (await runnerImport(panelRig)).module;
+await takePanelPicture(fileURLToPath(new URL('../docs/images/side-panel.png', import.meta.url)));

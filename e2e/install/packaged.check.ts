@@ -55,6 +55,22 @@ describe.runIf(process.platform === 'linux' && process.arch === 'x64')(
       expect(natives.join()).toMatch(/onnxruntime/);
     });
 
+    test('registers a native host that runs, and has the extension where a browser can load it', async () => {
+      const profile = path.join(scratch, 'profile');
+      const env = { PATH: '/usr/bin:/bin', CHAPERONE_HOME: path.join(scratch, 'no-app') };
+      const install = ['extension', 'install', '--user-data-dir', profile];
+      const { stdout } = await run(installed('resources/bin/chaperone'), install, { env });
+      expect(await readdir(/choose (.+)/.exec(stdout)![1]!)).toContain('manifest.json');
+      expect((await readdir(path.join(ROOT, 'release'))).join()).toContain('-extension.zip');
+
+      const manifest = path.join(profile, 'NativeMessagingHosts/app.chaperone.host.json');
+      const { path: launcher, allowed_origins } = JSON.parse(await readFile(manifest, 'utf8'));
+      const host = spawn(launcher, allowed_origins, { env: { PATH: env.PATH } });
+      const [message] = await once(host.stdout, 'data');
+      host.stdin.end();
+      expect(JSON.parse(message.subarray(4))).toEqual({ app: 'closed' });
+    });
+
     test('does the main job for its own command, with no Node and nothing downloaded', async () => {
       const [display, keyring, chromium, shop, provider] = await Promise.all([
         startDisplay(),

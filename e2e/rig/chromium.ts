@@ -41,12 +41,16 @@ export interface TestChromium {
   stop(): Promise<void>;
 }
 
-/** A real headless Chromium with a throwaway profile. */
+/** A real Chromium with a throwaway profile. It is headless unless `env` gives it a screen. */
 export async function startChromium(
-  options: { flags?: string[]; profile?: string } = {},
+  options: { flags?: string[]; profile?: string; env?: Record<string, string> } = {},
 ): Promise<TestChromium> {
   const profile = options.profile ?? (await mkdtemp(path.join(tmpdir(), 'chaperone-chromium-')));
-  const flags = ['--headless', '--remote-debugging-port=0', '--window-size=1280,800'];
+  const flags = [
+    ...(options.env ? [] : ['--headless']),
+    '--remote-debugging-port=0',
+    '--window-size=1280,800',
+  ];
   const child = spawn(
     chromiumPath(),
     [
@@ -56,7 +60,7 @@ export async function startChromium(
       ...(options.flags ?? []),
       'about:blank',
     ],
-    { stdio: ['ignore', 'ignore', 'pipe'] },
+    { stdio: ['ignore', 'ignore', 'pipe'], env: options.env },
   );
   const exited = once(child, 'exit');
   const host = await new Promise<string>((resolve, reject) => {

@@ -15,7 +15,8 @@ export async function prepareForReview(app: TestApp): Promise<void> {
   await app.send('settings.update', { changes: { cursorSpeed: 'instant' } });
 }
 
-function faultsIn(window: Page, onlyColours: boolean): Promise<string[]> {
+/** Serious axe-core findings, and boxes that are too wide. */
+export function faultsIn(window: Page, onlyColours: boolean): Promise<string[]> {
   return window.evaluate(
     async (runOnly) => {
       const { violations } = await (globalThis as any).axe.run({

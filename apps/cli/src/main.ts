@@ -2,6 +2,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { EXIT_BAD_INPUT, exitCodeOf } from './exit-codes.ts';
+import { addExtensionCommand } from './extension-command.ts';
 import { withSharedFlags } from './flags.ts';
 import { printable } from './printable.ts';
 import { addVaultCommand } from './vault-command.ts';
@@ -92,6 +93,7 @@ program
 
 addWorkflowCommand(program);
 addVaultCommand(program);
+addExtensionCommand(program);
 
 withSharedFlags(program.command('doctor'))
   .description('report on Chrome, the keychain, the models and the device')

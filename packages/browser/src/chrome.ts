@@ -5,6 +5,7 @@ import { BrowserWatch } from './guards/browser-watch.ts';
 import { readInternalPage } from './internal-pages.ts';
 import { showNote, type Note, type NoteAnswer } from './note-tab.ts';
 import { Profiles } from './profiles.ts';
+import { TabPlaces } from './tab-places.ts';
 import { LOST_CHROME } from './tab/tab.ts';
 import { Tabs, type TabPolicy } from './tab/tabs.ts';
 
@@ -25,6 +26,7 @@ export class Chrome {
   readonly product: string;
   /** Where DevTools listens, which no run may visit. Undefined over a pipe. */
   readonly endpointOrigin: string | undefined;
+  readonly places: TabPlaces;
   private readonly connection: Connection;
   private readonly watch: BrowserWatch;
   private readonly openProfiles: Profiles;
@@ -43,6 +45,7 @@ export class Chrome {
     this.product = product;
     this.endpointOrigin = origin.endpointOrigin;
     this.quit = origin.quit;
+    this.places = new TabPlaces(connection.browser);
     this.watch = new BrowserWatch(connection.browser);
     this.openProfiles = new Profiles(connection.browser);
   }

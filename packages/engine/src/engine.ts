@@ -26,6 +26,7 @@ import { readAdminPolicy } from './admin-policy.ts';
 import type { EngineParts, Handlers } from './area.ts';
 import { dashboardArea } from './dashboard/handlers.ts';
 import { DiagnosticLog } from './diagnostic-log.ts';
+import { extensionArea } from './extension/handlers.ts';
 import { runsArea } from './runs/handlers.ts';
 import { SettingsRules } from './runs/run-rules.ts';
 import { checkSiteRules } from './runs/site-rules.ts';
@@ -50,7 +51,7 @@ export interface EngineOptions {
 export interface Engine extends EngineClient {
   /** Serves one MCP client, and resolves when it has gone. */
   serveMcp(streams: McpStreams, options: RunOptions): Promise<void>;
-  /** Makes this the app's engine: it opens the socket for the command and MCP clients, and keeps schedules. */
+  /** Makes this the app's engine: it opens the socket for the command, MCP clients and the extension, and keeps schedules. */
   listen(): Promise<void>;
   /** Stops every run and lets go of Chrome and the helper processes. */
   close(): Promise<void>;
@@ -132,12 +133,14 @@ export function createEngine(options: EngineOptions): Engine {
   });
 
   const workflows = workflowsArea(parts);
+  const extension = extensionArea(parts);
   const areas = [
     setupArea(parts),
     runsArea(parts),
     dashboardArea(parts),
     vaultArea(parts),
     workflows,
+    extension,
   ] as const;
   const handlers = Object.assign(
     {},
@@ -162,7 +165,7 @@ export function createEngine(options: EngineOptions): Engine {
       await serveMcpClient(runs, streams, runOptions);
     },
     async listen() {
-      stopListening ??= await listenForGuests(home, engine);
+      stopListening ??= await listenForGuests(home, engine, extension.serverFor(engine));
       workflows.scheduler.start();
     },
     async close() {

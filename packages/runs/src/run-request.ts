@@ -33,6 +33,8 @@ export interface RunRequest extends RunOptions {
   startUrl?: string | undefined;
   /** A tab of the person's own, handed to the run. */
   tabId?: string | undefined;
+  /** What is selected in that tab's DevTools. Raw. */
+  element?: string | undefined;
   /** Leaves the run's tabs open when its work ends. */
   keepTabs?: boolean | undefined;
   readOnly?: boolean | undefined;

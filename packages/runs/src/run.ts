@@ -47,6 +47,7 @@ import { watchedSession } from './watched-session.ts';
 
 const TITLE_LENGTH = 120;
 const STOPPED = safe`Stopped.`;
+const TAB_TAKEN = safe`Stopped, because you took its last tab back.`;
 const UNMASKABLE_FAILURE = safe`The run failed, and the reason could not be masked for the history.`;
 
 const KEEPS_NO_JOURNAL: RunSummary['kind'][] = ['look', 'demo'];
@@ -98,6 +99,10 @@ export class Run {
   readOnly: boolean;
   /** Tools for this run alone. They join each session opened from now on. */
   extraTools: Tool[] = [];
+  /** What the person has selected in DevTools. Raw. */
+  pickedElement: string | undefined;
+  /** Its own and its sub-agents'. */
+  readonly #sessions = new Set<ToolSession>();
   readonly #parts: RunParts;
   readonly #request: RunRequest;
   readonly #onDrive: () => void;
@@ -127,6 +132,7 @@ export class Run {
     this.asked = earlier?.asked;
     this.trail = saved?.list('trail') ?? [];
     this.readOnly = request.readOnly ?? false;
+    this.pickedElement = request.element;
 
     const log = parts.history.logOf(this.id);
     const masker = createMasker({
@@ -193,7 +199,22 @@ export class Run {
     const session = watchedSession(this.sent.watchSession(), hooks, (watched) =>
       this.#createSession({ ...watched, handedTab, adaptTools }),
     );
+    this.#sessions.add(session);
     return controlledSession(session, this);
+  }
+
+  tabs(): ReturnType<ToolSession['tabs']> {
+    return [...this.#sessions].flatMap((session) => session.tabs());
+  }
+
+  /** Gives a tab back to the person. With no tab left the run stops, unless a client drives it. */
+  async releaseTab(tabId: string): Promise<void> {
+    const tabs = this.tabs();
+    if (!tabs.some(({ id }) => id === tabId)) return;
+    if (this.#tabId === tabId) this.#tabId = undefined;
+    const releasing = [...this.#sessions].map((session) => session.releaseTab(tabId));
+    const stops = tabs.length === 1 && this.#request.kind !== 'mcp';
+    await Promise.all([...releasing, ...(stops ? [this.stop(TAB_TAKEN)] : [])]);
   }
 
   /** Goes back to the run's tab or, if that has gone, opens its last page again. */
@@ -223,6 +244,7 @@ export class Run {
       person: this.person,
       switches: () => ({ ...this.rules.switches(), ...(this.readOnly && STAY_ON_THE_PAGE) }),
       trustsText: this.#request.trustsText,
+      pickedElement: () => this.pickedElement,
       readOnly: () => this.readOnly || this.rules.mode() === 'read-only',
       extraTools: [...this.#parts.sharedTools(), ...this.extraTools],
       dataFolder: this.#parts.history.home,
@@ -391,6 +413,7 @@ export class Run {
     this.#noteAddress();
     const session = this.#session;
     this.#session = undefined;
+    this.#sessions.clear();
     this.#tabId = session?.tabId() ?? this.#tabId;
     try {
       await session?.close({

@@ -39,6 +39,8 @@ export interface SessionOptions extends WorkspaceOptions {
   dataFolder?: string | undefined;
   /** The person wrote the steps, as in a workflow: their text may be matched against the real page. */
   trustsText?: boolean | undefined;
+  /** The element that the person has selected in DevTools. Raw. */
+  pickedElement?: (() => string | undefined) | undefined;
   /** Changes the list of tools, as a workflow does to give them targets in place of refs. */
   adaptTools?: ((tools: Tool[]) => Tool[]) | undefined;
 }
@@ -48,18 +50,21 @@ const LONGEST_SELECTION = 8000;
 async function takeLook(
   parts: SessionParts,
   { screenshot, selection, signal }: LookOptions,
+  element: string | undefined,
 ): Promise<Look | undefined> {
   const { workspace, viewer, watcher, masker } = parts;
   const tab = await workspace.currentTab();
   if (!tab) return undefined;
   const look = await viewer.lookOrWhyNot(tab, { screenshot, boxes: watcher?.showsBoxes(), signal });
   const selected = selection && wasRead(look) ? await selectedText(tab) : undefined;
-  if (selected) {
-    const masked = shorten(
-      await masker.mask(selected, { url: tab.url }, signal),
-      LONGEST_SELECTION,
-    );
-    look.pageMap = joinSafe([look.pageMap, safe`The person has selected: ${masked}`]);
+  const pointedAt = [
+    { text: selected, lead: safe`The person has selected:` },
+    { text: wasRead(look) && element, lead: safe`The person has selected, in DevTools:` },
+  ];
+  for (const { text, lead } of pointedAt) {
+    if (!text) continue;
+    const masked = shorten(await masker.mask(text, { url: tab.url }, signal), LONGEST_SELECTION);
+    look.pageMap = joinSafe([look.pageMap, safe`${lead} ${masked}`]);
   }
   watcher?.look(look);
   return look;
@@ -142,7 +147,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
     },
     look: (wanted = {}) =>
       unlessAborted(
-        inTurn(() => takeLook(parts, wanted)),
+        inTurn(() => takeLook(parts, wanted, options.pickedElement?.())),
         wanted.signal,
       ),
     readDocument: (signal) =>
@@ -160,6 +165,15 @@ export function createToolSession(options: SessionOptions): ToolSession {
     tabId: () =>
       workspace.existing?.list().find((tab) => tab === workspace.existing?.current)?.identity
         .targetId,
+    tabs: () =>
+      (workspace.existing?.list() ?? []).map(({ identity: { targetId, borrowed }, url }) => ({
+        id: targetId,
+        url,
+        borrowed,
+      })),
+    addTab: async (id) =>
+      (await (await workspace.tabs()).borrow(id, { aside: true })).identity.number,
+    releaseTab: async (id) => workspace.existing?.release(id),
     address: () => workspace.existing?.current?.url,
     async record(onStep) {
       const recorder = new Recorder(await workspace.tabs(), onStep);

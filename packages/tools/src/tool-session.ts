@@ -74,6 +74,12 @@ export interface ToolSession {
   regions(): Promise<Manifest | undefined>;
   /** The current tab's target id, by which a later session can be handed it. */
   tabId(): string | undefined;
+  /** All of its tabs, by target id, each with its raw address. */
+  tabs(): { id: string; url: string; borrowed: boolean }[];
+  /** Takes on a tab that the person gave, without moving to it. Resolves with its number. */
+  addTab(id: string): Promise<number>;
+  /** Gives a tab back to the person, if it is one of this session's. */
+  releaseTab(id: string): Promise<void>;
   /** The current tab's address. Raw. */
   address(): string | undefined;
   /** Reports what the person does in the run's tabs, until the result is called. */

@@ -15,6 +15,8 @@ export const shellCommands = {
   'shell.saveText': z.object({ name: z.string(), text: z.string() }),
   /** A secret leaves the clipboard again after half a minute. */
   'shell.copy': z.object({ text: z.string(), secret: z.boolean().optional() }),
+  /** The native host, through which the extension reaches the app. */
+  'shell.extensionHost': z.object({ action: z.enum(['status', 'install', 'uninstall']) }),
   'shell.openLink': z.object({ url: z.url({ protocol: /^https?$/ }) }),
 };
 
@@ -36,6 +38,8 @@ interface ShellResults {
   'shell.chooseDestination': string | undefined;
   'shell.saveText': string | undefined;
   'shell.copy': void;
+  /** The browsers that it is registered with, and the folder to load the extension from. */
+  'shell.extensionHost': { browsers: string[]; folder: string };
   'shell.openLink': void;
 }
 

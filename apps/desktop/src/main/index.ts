@@ -1,4 +1,5 @@
 import { messageOf } from '@chaperone/core';
+import { rememberLaunch } from '@chaperone/engine/native-host';
 import { app, dialog, globalShortcut, ipcMain, nativeTheme } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
@@ -14,6 +15,12 @@ import { findPlaces, iconFile, type Places } from './places.ts';
 import { carryOut } from './requests.ts';
 import { shellHandlers } from './shell-handlers.ts';
 import { bringForward, closeToTray, createWindow } from './window.ts';
+
+function noteHowToStart({ home }: Places): Promise<void> {
+  const folder = app.getAppPath().endsWith('.asar') ? [] : [app.getAppPath()];
+  const flags = ['--no-sandbox', '--disable-gpu'].filter((flag) => process.argv.includes(flag));
+  return rememberLaunch(home, process.env.APPIMAGE ?? process.execPath, [...folder, ...flags]);
+}
 
 async function openApp(places: Places): Promise<void> {
   const demoOnly = process.env.CHAPERONE_DEMO_ONLY === '1';
@@ -68,6 +75,8 @@ async function openApp(places: Places): Promise<void> {
     if (window.isDestroyed()) return;
     tellPerson(event);
     if (event.type === 'settings.changed') nativeTheme.themeSource = event.settings.theme;
+    if (event.type === 'extension.wantsWindow')
+      actions.open({ type: 'shell.show', screen: event.screen });
     tellWindow(event);
   });
 
@@ -78,6 +87,9 @@ async function openApp(places: Places): Promise<void> {
     void engine.close().finally(() => app.exit());
   });
   if (!demoOnly) closeToTray(window, notify);
+
+  // Without it the panel cannot start the app, and says so.
+  if (!demoOnly) noteHowToStart(places).catch(console.error);
 
   if (app.isPackaged) {
     // The models ship inside the app. From the usual folder, the command finds them too.

@@ -35,7 +35,7 @@ export async function carryOut(
   if (!schema) throw new ChaperoneError('bad-input', 'The window sent an unknown command.');
   const command = name as AppCommandName;
   const parsed = parsePlainly(schema, input);
-  if (targets.demoOnly && !DEMO_COMMANDS.test(command)) {
+  if (targets.demoOnly && (!DEMO_COMMANDS.test(command) || command === 'shell.extensionHost')) {
     throw new ChaperoneError(
       'refused',
       'This copy runs on a stand-in Electron, so it offers the demo only. Run npm start again where Electron can be downloaded.',

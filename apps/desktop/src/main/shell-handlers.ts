@@ -1,3 +1,4 @@
+import { HostRegistry } from '@chaperone/engine/native-host';
 import { app, clipboard, dialog, shell, type BrowserWindow } from 'electron';
 import { writeFile } from 'node:fs/promises';
 import type { ShellHandlers, ShellInfo } from '../bridge/shell-protocol.ts';
@@ -45,6 +46,15 @@ export function shellHandlers(window: BrowserWindow, info: ShellInfo): ShellHand
     async 'shell.copy'({ text, secret }) {
       await clipboard.writeText(text);
       if (secret) expireFromClipboard(text);
+    },
+    async 'shell.extensionHost'({ action }) {
+      const {
+        program,
+        args: [script = ''],
+      } = info.command;
+      const registry = new HostRegistry({ program, script, home: info.home });
+      if (action !== 'status') await registry[action]();
+      return registry.status();
     },
     'shell.openLink': ({ url }) => shell.openExternal(url),
   };

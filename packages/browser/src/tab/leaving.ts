@@ -8,10 +8,14 @@ const STEP_MS = 1500;
  * stopped. A tab that will close goes to a blank page first, so that what its page sends as it goes
  * is still judged.
  */
-export async function leavePage(tab: Tab, willClose: boolean): Promise<void> {
+export async function leavePage(
+  tab: Tab,
+  willClose: boolean,
+  reason = 'The tab was closed.',
+): Promise<void> {
   const { guard, session, signals, documentId } = tab;
   const isResponsive = !tab.ended && !tab.dialog && !tab.unresponsive;
-  tab.end('The tab was closed.');
+  tab.end(reason);
   await signals.until(() => !guard.asking, { ms: STEP_MS });
   if (!isResponsive) return;
   // The page may be waiting to try a refused write again. The person's own tab is not ours to reload.

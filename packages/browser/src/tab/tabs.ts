@@ -16,6 +16,7 @@ import { LOST_CHROME, Tab, TabGoneError } from './tab.ts';
 export type { TabPolicy };
 
 const MOST_TABS = 20;
+const TAKEN_BACK = 'The person took this tab back.';
 
 /** The tabs that a run opened or was handed. It can act in no other: this ownership is the sandbox. */
 export class Tabs implements TabOwner {
@@ -31,6 +32,8 @@ export class Tabs implements TabOwner {
   private readonly starting = new Set<string>();
   /** Pop-ups whose first page has not arrived. Each has what withdraws the card about that page. */
   private readonly unvisited = new Map<string, AbortController>();
+  /** Tabs that the person took back, each with the work of letting it go. */
+  private readonly released = new WeakMap<Tab, Promise<void>>();
   private tabs: Tab[] = [];
   private inUse: Tab | undefined;
   private count = 0;
@@ -86,12 +89,23 @@ export class Tabs implements TabOwner {
     return this.attach(targetId, undefined, false);
   }
 
-  /** Takes on a tab that the person chose. */
-  async borrow(targetId: string): Promise<Tab> {
+  /** Takes on a tab that the person chose. With `aside`, the run stays in the tab that it is in. */
+  async borrow(targetId: string, { aside = false } = {}): Promise<Tab> {
     if (this.watch.isOwned(targetId))
       throw new ChaperoneError('bad-input', 'A run is already using that tab.');
     await this.watch.join(this);
-    return this.attach(targetId, undefined, true);
+    return this.attach(targetId, undefined, true, aside);
+  }
+
+  /** Gives a tab up, and leaves it open. The run is then in no tab until it chooses one. */
+  async release(targetId: string): Promise<void> {
+    const tab = this.list().find(({ identity }) => identity.targetId === targetId);
+    if (!tab) return;
+    // An action that was meant for this tab must not land in another.
+    if (this.inUse === tab) this.switchTo(undefined);
+    const leaving = this.letGo(tab, true, TAKEN_BACK);
+    this.released.set(tab, leaving);
+    await leaving;
   }
 
   adoptPopUp({ targetId }: Protocol.Target.TargetInfo, openerId: string): void {
@@ -175,16 +189,16 @@ export class Tabs implements TabOwner {
 
   async closeAll({ keep }: { keep: boolean }): Promise<void> {
     for (const popUp of this.unvisited.values()) popUp.abort();
-    await Promise.all([...this.tabs].map((tab) => this.letGo(tab, keep)));
+    await Promise.all([...this.tabs].map((tab) => this.released.get(tab) ?? this.letGo(tab, keep)));
     await Promise.all([...this.starting].map((targetId) => this.discard(targetId)));
     this.downloads.stop();
     await this.watch.leave(this);
   }
 
-  private async letGo(tab: Tab, keep: boolean): Promise<void> {
+  private async letGo(tab: Tab, keep: boolean, reason?: string): Promise<void> {
     const { targetId, borrowed, session } = tab.identity;
     const isClosed = !keep && !borrowed;
-    await leavePage(tab, isClosed);
+    await leavePage(tab, isClosed, reason);
     if (isClosed) return this.discard(targetId);
     await this.watch.browser
       .send('Target.detachFromTarget', { sessionId: session.id })
@@ -197,7 +211,12 @@ export class Tabs implements TabOwner {
     await this.watch.browser.send('Target.closeTarget', { targetId }).catch(ignoreLostTarget);
   }
 
-  private async attach(targetId: string, opener: Tab | undefined, borrowed: boolean): Promise<Tab> {
+  private async attach(
+    targetId: string,
+    opener: Tab | undefined,
+    borrowed: boolean,
+    aside = false,
+  ): Promise<Tab> {
     const { browser } = this.watch;
     this.owned.set(targetId, opener);
     const { sessionId } = await browser.send('Target.attachToTarget', { targetId, flatten: true });
@@ -222,7 +241,7 @@ export class Tabs implements TabOwner {
       await this.signals.until(() => !this.guard.asking, {});
       await tab.resume();
     });
-    if (!tab.ended) this.switchTo(tab);
+    if (!tab.ended && !(aside && this.inUse)) this.switchTo(tab);
     return tab;
   }
 }

@@ -1,11 +1,13 @@
 import type { z } from 'zod';
 import { dashboardCommands, type DashboardEvent, type DashboardResults } from './dashboard.ts';
+import { extensionCommands, type ExtensionEvent, type ExtensionResults } from './extension.ts';
 import { runCommands, type RunEvent, type RunResults } from './runs.ts';
 import { setupCommands, type SetupEvent, type SetupResults } from './setup.ts';
 import { vaultCommands, type VaultEvent, type VaultResults } from './vault.ts';
 import { workflowCommands, type WorkflowEvent, type WorkflowResults } from './workflows.ts';
 
 export * from './dashboard.ts';
+export * from './extension.ts';
 export * from './runs.ts';
 export * from './setup.ts';
 export * from './vault.ts';
@@ -18,9 +20,15 @@ export const commands = {
   ...dashboardCommands,
   ...vaultCommands,
   ...workflowCommands,
+  ...extensionCommands,
 };
 
-type Results = SetupResults & RunResults & DashboardResults & VaultResults & WorkflowResults;
+type Results = SetupResults &
+  RunResults &
+  DashboardResults &
+  VaultResults &
+  WorkflowResults &
+  ExtensionResults;
 
 export type CommandName = keyof typeof commands;
 export type CommandInput<Name extends CommandName> = z.input<(typeof commands)[Name]>;
@@ -29,7 +37,8 @@ export type ParsedInput<Name extends CommandName> = z.output<(typeof commands)[N
 export type CommandResult<Name extends CommandName> = Name extends keyof Results
   ? Results[Name]
   : void;
-export type EngineEvent = SetupEvent | RunEvent | DashboardEvent | VaultEvent | WorkflowEvent;
+export type EngineEvent =
+  SetupEvent | RunEvent | DashboardEvent | VaultEvent | WorkflowEvent | ExtensionEvent;
 
 /** The engine as the dashboard, the CLI and the tests see it. */
 export interface EngineClient {

@@ -91,6 +91,9 @@ export const Purpose = z.discriminatedUnion('kind', [
 ]);
 export type Purpose = z.infer<typeof Purpose>;
 
+/** The element that is selected in DevTools, described. It is the page's text, and gives no authority. */
+export const PickedElement = z.string().max(20_000);
+
 export const OneRun = z.object({ runId: z.string() });
 
 export const ModelChoice = z.object({
@@ -120,6 +123,7 @@ export const runCommands = {
     /** Closes the tabs that the run opened when it ends. */
     closeTabs: z.boolean().optional(),
     purpose: Purpose.optional(),
+    element: PickedElement.optional(),
   }),
   /** A note mid-run, or a follow-up to a run that has ended. */
   'run.message': OneRun.extend({

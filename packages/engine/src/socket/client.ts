@@ -24,8 +24,11 @@ import {
 
 const GREETING_MS = 10_000;
 
+/** The app hung up, as it does on a client of another version. */
+export class TurnedAwayError extends ChaperoneError {}
+
 const appGone = (): ChaperoneError =>
-  new ChaperoneError(
+  new TurnedAwayError(
     'failed',
     'The Chaperone app closed the connection. Open it again, update it to this version, or pass --cdp.',
   );
@@ -48,7 +51,7 @@ async function readSocketAddress(
 /** A connection to the running app that has been greeted, or undefined if no app runs. */
 export async function dialApp(
   home: string,
-  wants: 'commands' | 'mcp',
+  wants: 'commands' | 'mcp' | 'panel',
   options?: RunOptions,
 ): Promise<Socket | undefined> {
   const app = await readSocketAddress(home);

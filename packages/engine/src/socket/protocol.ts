@@ -14,7 +14,7 @@ export const addressFileOf = (home: string): string => path.join(home, 'app.json
 /** A client's first line. Once it is answered, an `mcp` connection carries MCP and nothing else. */
 export const Hello = z.object({
   token: z.string(),
-  wants: z.enum(['commands', 'mcp']),
+  wants: z.enum(['commands', 'mcp', 'panel']),
   protocol: z.int().default(1),
   options: RunOptions.default({}),
 });

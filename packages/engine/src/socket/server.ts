@@ -16,7 +16,11 @@ interface Host extends EngineClient {
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Lets the user's other processes reach this engine. Returns the function that ends it. */
-export async function listenForGuests(home: string, engine: Host): Promise<() => Promise<void>> {
+export async function listenForGuests(
+  home: string,
+  engine: Host,
+  servePanel: (socket: Socket) => void,
+): Promise<() => Promise<void>> {
   // A socket's path is limited to about 100 bytes, which a data folder's can exceed.
   const folder = await mkdtemp(path.join(tmpdir(), 'chaperone-'));
   const isWindows = process.platform === 'win32';
@@ -39,6 +43,7 @@ export async function listenForGuests(home: string, engine: Host): Promise<() =>
         throw new Error('Another version.');
       writeLine(socket, { id: 0 });
       if (hello.wants === 'commands') return serveGuest(socket, engine);
+      if (hello.wants === 'panel') return servePanel(socket);
       socket.pause();
       void engine.serveMcp({ input: socket, output: socket }, hello.options).then(
         () => socket.end(),

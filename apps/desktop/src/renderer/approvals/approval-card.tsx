@@ -46,6 +46,7 @@ export function ApprovalCard({
   const { title, reasons } = approval.shown ?? approval;
   const armed = useArmed(place);
   const hasWindow = useApp(({ runs }) => !runs.find(({ id }) => id === approval.runId)?.windowless);
+  const inPanel = useApp((app) => app.inPanel);
   const answering = useAction();
   const [note, setNote] = useState<string>();
   const [secretsOnly, setSecretsOnly] = useState(false);
@@ -114,7 +115,7 @@ export function ApprovalCard({
             A
           </kbd>
         </Button>
-        {kind === 'site' && (
+        {kind === 'site' && !inPanel && (
           <Button aria-disabled={!armed} onClick={() => approve('always')}>
             Always allow
           </Button>

@@ -12,6 +12,7 @@ import { attempt } from '../state/toasts.ts';
 import { useAction } from '../state/use-action.ts';
 import { NextStep } from '../tasks/next-step.tsx';
 import { EverydayBrowsers } from './everyday-browsers.tsx';
+import { PairingRequests, SidePanelSection } from './side-panel-section.tsx';
 
 const WAYS: Record<AttachWay['way'], string> = {
   everyday: 'Your everyday profile',
@@ -85,11 +86,14 @@ export function ChromeScreen(): ReactNode {
   if (status.state !== 'detached')
     return (
       <Screen title="Chrome">
+        <PairingRequests />
         <Connection status={status} />
+        <SidePanelSection />
       </Screen>
     );
   return (
     <Screen title="Chrome">
+      <PairingRequests />
       <Notice>{attaching.problem ?? status.problem}</Notice>
       <Section
         title="Your everyday browser"
@@ -128,6 +132,7 @@ export function ChromeScreen(): ReactNode {
           </Row>
         </Panel>
       </Section>
+      <SidePanelSection />
     </Screen>
   );
 }

@@ -11,7 +11,7 @@ export function ModelView({ look }: { look: Pick<Look, 'pageMap' | 'screenshot'>
     <>
       <strong className="grow">Model’s view</strong>
       {screenshot ? (
-        <button className="link" onClick={() => setPrefersText(!prefersText)}>
+        <button type="button" className="link" onClick={() => setPrefersText(!prefersText)}>
           {prefersText ? 'Show the picture' : 'Show the text'}
         </button>
       ) : (

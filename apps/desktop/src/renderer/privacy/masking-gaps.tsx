@@ -9,6 +9,9 @@ import { send } from '../state/client.ts';
 import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
 
+export const WITHOUT_NAME_MODEL =
+  'The name model is missing or out of date. Until you download it, many names are not masked, above all in other languages than English.';
+
 /** Says, before a run starts, where masking would be weaker than it can be. */
 export function MaskingGaps(): ReactNode {
   const vault = useQuery('vault.maskingGap', {}, 'vault.changed');
@@ -31,8 +34,7 @@ export function MaskingGaps(): ReactNode {
           </Button>
         }
       >
-        {Boolean(missing.value) &&
-          'The name model is missing or out of date. Until you download it, many names are not masked, above all in other languages than English.'}
+        {Boolean(missing.value) && WITHOUT_NAME_MODEL}
       </Notice>
       {pulling.busy && (
         <Panel>

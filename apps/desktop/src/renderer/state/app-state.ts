@@ -34,6 +34,8 @@ export interface AppState {
   recordPane?: RecordPane;
   pastRunId?: string;
   paletteOpen: boolean;
+  /** These components are in the extension's panel, from which no yes lasts beyond its run. */
+  inPanel?: boolean;
 }
 
 export const useApp = create<AppState>(() => ({

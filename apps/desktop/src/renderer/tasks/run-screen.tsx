@@ -1,15 +1,14 @@
 import { isUnderWay, type RunSummary } from '@chaperone/core';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { WaitingCards } from '../approvals/waiting-cards.tsx';
 import { Badge } from '../components/feedback.tsx';
 import { showPastRun, useApp } from '../state/app-state.ts';
-import { send } from '../state/client.ts';
 import { recallTimeline, useTimelines } from '../state/timelines.ts';
 import { attempt } from '../state/toasts.ts';
 import { WorkflowRunPanel } from '../workflows/run-panel.tsx';
 import { SaveRun } from '../workflows/save-run.tsx';
-import { Composer } from './composer.tsx';
 import { canContinue, ContinueButton } from './continue-button.tsx';
+import { MessageBox } from './message-box.tsx';
 import { NextStep } from './next-step.tsx';
 import { RunHeading } from './run-heading.tsx';
 import { Timeline } from './timeline.tsx';
@@ -17,7 +16,6 @@ import { Watching } from './watching.tsx';
 
 export function RunScreen({ run }: { run: RunSummary }): ReactNode {
   const demoOnly = useApp((app) => app.info?.demoOnly);
-  const [allowChanges, setAllowChanges] = useState(false);
   const entries = useTimelines((timelines) => timelines.entries[run.id]) ?? [];
   const thinking = useTimelines((timelines) => timelines.thinking[run.id]);
   useEffect(() => attempt(recallTimeline(run)), [run]);
@@ -43,25 +41,7 @@ export function RunScreen({ run }: { run: RunSummary }): ReactNode {
             </button>
             <SaveRun run={run} entries={entries} />
           </div>
-          {run.readOnly && run.kind === 'task' && !isUnderWay(run) && (
-            <label className="inline small">
-              <input
-                type="checkbox"
-                checked={allowChanges}
-                onChange={(event) => setAllowChanges(event.target.checked)}
-              />
-              Let it change the page from here on
-            </label>
-          )}
-          {run.kind === 'task' && (
-            <Composer
-              draftId={run.id}
-              label="Message"
-              placeholder={isUnderWay(run) ? 'Add a note for the agent…' : 'Ask a follow-up…'}
-              sendLabel="Send"
-              onSend={(text) => send('run.message', { runId: run.id, text, allowChanges })}
-            />
-          )}
+          <MessageBox run={run} />
         </footer>
       </section>
       <Watching run={run} />
