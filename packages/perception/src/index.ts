@@ -1,5 +1,10 @@
 export { downloadFile, statOf, type Download } from './models/download.ts';
 export { defaultModelsFolder } from './models/folder.ts';
+export {
+  addPictureLanguage,
+  pictureLanguages,
+  removePictureLanguage,
+} from './models/picture-languages.ts';
 export { missingModelBytes, pullModels } from './models/pull.ts';
 export { createPerceiver } from './perceiver.ts';
 export { connectPerception } from './process/connect.ts';

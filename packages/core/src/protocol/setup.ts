@@ -40,6 +40,10 @@ export const setupCommands = {
   'models.missingBytes': z.object({}),
   /** Fetches the default perception models, from Hugging Face or from a folder. */
   'models.pull': z.object({ from: z.string().optional() }),
+  /** The languages besides English that text in pictures is read in, by Tesseract's codes. */
+  'pictureLanguages.list': z.object({}),
+  'pictureLanguages.add': z.object({ file: z.string().min(1) }),
+  'pictureLanguages.remove': z.object({ code: z.string() }),
   /** A GGUF for the `local` provider: a path, or `hf:OWNER/REPO/FILE.gguf`. Show this before a pull. */
   'localModel.inspect': z.object({ model: z.string().min(1) }),
   'localModel.pull': z.object({ model: z.string().min(1) }),
@@ -83,6 +87,7 @@ export interface SetupResults {
   'tools.list': { name: string; description: string; enabled: boolean; warning?: string }[];
   'models.missingBytes': number;
   'perception.status': PerceptionStatus;
+  'pictureLanguages.list': string[];
 }
 
 export type SetupEvent =

@@ -1,6 +1,13 @@
 import { findBrowsers } from '@chaperone/browser';
 import { faultOf, messageOf, type setupCommands } from '@chaperone/core';
-import { defaultModelsFolder, missingModelBytes, pullModels } from '@chaperone/perception';
+import {
+  addPictureLanguage,
+  defaultModelsFolder,
+  missingModelBytes,
+  pictureLanguages,
+  pullModels,
+  removePictureLanguage,
+} from '@chaperone/perception';
 import { safe } from '@chaperone/privacy';
 import { isSwitchedOn } from '@chaperone/tools';
 import { readAdminPolicy } from '../admin-policy.ts';
@@ -66,6 +73,9 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
           signal: downloads.signal,
           onProgress: (progress) => emit({ type: 'models.progress', ...progress }),
         }),
+      'pictureLanguages.list': () => pictureLanguages(defaultModelsFolder()),
+      'pictureLanguages.add': ({ file }) => addPictureLanguage(defaultModelsFolder(), file),
+      'pictureLanguages.remove': ({ code }) => removePictureLanguage(defaultModelsFolder(), code),
       'localModel.inspect': ({ model }) => ggufs.inspect(model),
       'localModel.pull': ({ model }) =>
         ggufs.pull(model, downloads.signal, (receivedBytes, totalBytes) =>

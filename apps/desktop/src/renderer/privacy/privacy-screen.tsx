@@ -11,6 +11,7 @@ import { changeSettings, useApp } from '../state/app-state.ts';
 import { attempt } from '../state/toasts.ts';
 import { AboutYou } from './about-you.tsx';
 import { Detection } from './detection.tsx';
+import { PictureLanguages } from './picture-languages.tsx';
 import { RedactionTest } from './redaction-test.tsx';
 
 const LEVELS: Record<PrivacyLevel, Choice> = {
@@ -68,6 +69,7 @@ export function PrivacyScreen(): ReactNode {
       <AboutYou />
       <RedactionTest />
       <Detection />
+      <PictureLanguages />
       <Section title="Sites with a level of their own" hint="A host covers the hosts below it too.">
         <TermList
           label="Site to give a level"
