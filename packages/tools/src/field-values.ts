@@ -117,6 +117,8 @@ function momentsMeantBy(text: string): string[] {
 }
 
 function numbersMeantBy(text: string): string[] {
+  // A card or phone number, in its groups.
+  if (/^(\d ?){7,}$/.test(text)) return [text.replaceAll(' ', '')];
   return /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(text) ? [text] : amountsMeantBy(text.toUpperCase());
 }
 
