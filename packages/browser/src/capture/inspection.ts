@@ -13,6 +13,7 @@ const HOVER_EVENTS = /^(mouse|pointer)(enter|over)$/;
 const TAKES_SHADOW_ROOT =
   /-|^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 const SMALLEST_PICTURE = 20;
+const SLICES_OF_A_USUAL_PAGE = 2;
 const DEEPEST_CLOSED_ROOTS = 16;
 
 export async function nodesListeningFor(
@@ -48,7 +49,8 @@ export async function surveyFully(
   for (let depth = 0; depth < DEEPEST_CLOSED_ROOTS; depth++) {
     const job = randomInt(2 ** 40);
     let nodes: InspectedNode[] | undefined;
-    while (!nodes) {
+    for (let slice = 1; !nodes; slice++) {
+      world.isLarge ||= slice > SLICES_OF_A_USUAL_PAGE;
       signal?.throwIfAborted();
       nodes = await world.survey(job, scope, frozen);
     }

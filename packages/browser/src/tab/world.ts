@@ -31,6 +31,7 @@ const ASYNC: Record<AsyncName, true> = {
 const DISPATCH = 'function (name, ...rest) { return this[name](...rest); }';
 const TEMPORARY = 'chaperone-temporary';
 const ANSWER_MS = 8000;
+const LARGE_PAGE_ANSWER_MS = 60_000;
 
 /** Our script threw inside the page. */
 class PageScriptError extends ChaperoneError {
@@ -52,6 +53,8 @@ export class World {
   readonly contextId: number;
   /** Closed shadow roots and frame owners that the script has been told of. */
   readonly learned = new Set<number>();
+  /** On a very large page even one layout can take longer than a stuck script is waited for. */
+  isLarge = false;
   private readonly objectId: string | undefined;
   private documentHandle: string | undefined;
 
@@ -152,7 +155,7 @@ export class World {
         objectGroup: TEMPORARY,
         ...options,
       },
-      { label: 'The page’s answer', ms: ANSWER_MS },
+      { label: 'The page’s answer', ms: this.isLarge ? LARGE_PAGE_ANSWER_MS : ANSWER_MS },
     );
     if (exceptionDetails) throw new PageScriptError(exceptionDetails);
     return result;
