@@ -55,7 +55,7 @@ test('the window has no Node, and its bridge has two functions', async () => {
     return [typeof page.require, typeof page.process, Object.keys(page.chaperone)];
   });
   expect(seen).toEqual(['undefined', 'undefined', ['request', 'listen']]);
-  await expect(app.send('run.start', { task: 7 })).rejects.toThrow(/expected string/);
+  await expect(app.send('run.start', { task: 7 })).rejects.toThrow(/task must be text/);
   await expect(app.send('no.such.command')).rejects.toThrow(/unknown command/);
 });
 

@@ -31,6 +31,9 @@ async function expectPersonsTabToLoad(route: string) {
   await expect.poll(() => rig.site.requests.map(({ path }) => path)).toContain(route);
 }
 
+const isStopped = (pid: number) =>
+  execFileSync('ps', ['-o', 'stat=', '-p', `${pid}`], { encoding: 'utf8' }).startsWith('T');
+
 test('the person’s tab loads while the main thread is busy right after an action', async () => {
   await rig.open('Ours');
   // This blocks our thread until the other process has seen its page load.
@@ -48,6 +51,13 @@ test('the person’s tab loads while an idle command is frozen', async () => {
   await delay(7000);
   process.kill(pid, 'SIGSTOP');
   await expectPersonsTabToLoad('/while-frozen').finally(() => process.kill(pid, 'SIGCONT'));
+});
+
+test('the person’s tab loads after Ctrl-Z right after an action', async () => {
+  const pid = await startCommandOnPage('/suspended');
+  process.kill(pid, 'SIGTSTP');
+  await expect.poll(() => isStopped(pid)).toBe(true);
+  await expectPersonsTabToLoad('/while-suspended').finally(() => process.kill(pid, 'SIGCONT'));
 });
 
 test('closing the terminal closes our tab', async () => {

@@ -4,6 +4,7 @@ import type { EngineClient, EngineEvent } from '@chaperone/core';
 import type { Engine } from '@chaperone/engine';
 import { defaultHome } from '@chaperone/engine/home';
 import { startHelper, withPerceptionStarted } from './helper-processes.ts';
+import { beforeSuspending } from './interrupts.ts';
 import { printable } from './printable.ts';
 
 // This code runs from dist/cli.
@@ -49,6 +50,7 @@ export async function startEngine(
     passphraseFile: process.env.CHAPERONE_PASSPHRASE_FILE || undefined,
   });
   engine.subscribe(sayIfChromeWaits);
+  if (options.browses) beforeSuspending(() => engine.send('chrome.stepAside', {}));
   await warnOfSettings(engine);
   return engine;
 }

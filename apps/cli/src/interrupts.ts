@@ -16,6 +16,6 @@ export function onInterrupt(windDown: () => void): void {
 }
 
 /** Makes Ctrl-Z wait for `prepare` before it suspends the process. */
-export function beforeSuspending(prepare: () => Promise<void>): void {
+export function beforeSuspending(prepare: () => Promise<unknown>): void {
   process.on('SIGTSTP', () => void prepare().finally(() => process.kill(process.pid, 'SIGSTOP')));
 }

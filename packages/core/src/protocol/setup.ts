@@ -13,6 +13,8 @@ export const setupCommands = {
   'chrome.attach': AttachWay,
   /** Also gives up an attempt that is waiting for Allow. */
   'chrome.detach': z.object({}),
+  /** Before the engine's process is suspended, so that no page load of the person's waits on it. */
+  'chrome.stepAside': z.object({}),
   'chrome.useProfile': z.object({ id: z.string() }),
   /** The person's own tabs, to pick one from. */
   'chrome.tabs': z.object({}),

@@ -41,6 +41,7 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
         return chrome.status;
       },
       'chrome.detach': () => stopRunsInChrome().then(() => chrome.detach()),
+      'chrome.stepAside': () => chrome.stepAside(),
       'chrome.refreshProfiles': () => chrome.refreshProfiles(),
       'chrome.useProfile': ({ id }) => chrome.useProfile(id),
       'chrome.tabs': async () => (await chrome.get()).otherTabs(),

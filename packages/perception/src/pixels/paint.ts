@@ -6,7 +6,8 @@ import { installedFile } from '../installed.ts';
 const FONT = 'Chaperone Label';
 const LARGEST_LABEL = 14;
 const SMALLEST_LABEL = 7;
-const JPEG_QUALITY = 80;
+// Every screenshot is kept in the history. Small print is still sharp at this.
+const JPEG_QUALITY = 62;
 const BADGE = { height: 14, colour: '#1d4ed8' };
 
 // A server or a container may have no fonts at all.
