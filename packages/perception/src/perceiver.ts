@@ -13,7 +13,8 @@ export interface LocalPerceiver extends Perceiver {
 }
 
 const WITHOUT_NAME_MODEL =
-  'names and addresses are found by rules and word lists alone, which miss many, and most of those in other scripts than Latin. Download it under Privacy, or run "chaperone models pull".';
+  'names and addresses are found by rules and word lists alone, which miss many, and most of those in other scripts than Latin.';
+const HOW_TO_PULL = ' Download it under Privacy, or run "chaperone models pull".';
 
 /** Detection in this process. Its parts load on first use, so that importing it costs nothing. */
 export function createPerceiver({
@@ -63,7 +64,9 @@ export function createPerceiver({
       const weaknesses = await (await pictures()).load();
       const model = await names.get();
       if ('problem' in model) {
-        weaknesses.push(`The name model ${model.problem}, so ${WITHOUT_NAME_MODEL}`);
+        weaknesses.push(
+          `The name model ${model.problem}, so ${WITHOUT_NAME_MODEL}${model.isMendedByPull ? HOW_TO_PULL : ''}`,
+        );
         return { device: 'CPU', weaknesses };
       }
       if (allowGpu()) await (trial ??= model.tryDevices());

@@ -3,9 +3,10 @@ import { messageOf } from '@chaperone/core';
 import { statOf } from './download.ts';
 import { MODEL_FILES } from './manifest.ts';
 import type { NameModel } from './name-model.ts';
+import { RuntimeUnavailableError } from './runtime.ts';
 
 /** `problem` completes "The name model …". */
-type Outcome = NameModel | { problem: string };
+type Outcome = NameModel | { problem: string; isMendedByPull: boolean };
 
 /** The name model of a folder. Until one has loaded, each call looks whether a download has finished. */
 export class InstalledNameModel {
@@ -23,12 +24,13 @@ export class InstalledNameModel {
       const stats = await Promise.all(
         MODEL_FILES.map((file) => statOf(path.join(this.#folder, file.path))),
       );
-      if (stats.includes(undefined)) return { problem: 'is not installed' };
+      if (stats.includes(undefined)) return { problem: 'is not installed', isMendedByPull: true };
       const files = stats.map((stat) => `${stat?.ino} ${stat?.mtimeMs}`).join();
       if (this.#attempt?.files !== files) this.#attempt = { files, outcome: this.#load() };
       return await this.#attempt.outcome;
     } catch (error) {
-      return { problem: `did not load (${messageOf(error)})` };
+      const isMendedByPull = !(error instanceof RuntimeUnavailableError);
+      return { problem: `did not load (${messageOf(error)})`, isMendedByPull };
     }
   }
 
