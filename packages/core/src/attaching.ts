@@ -17,7 +17,8 @@ export interface InstalledBrowser {
   executable: string | undefined;
   dataFolder: string;
   /** `stale`: the port file is there, and nothing listens behind it. */
-  debugging: 'on' | 'off' | 'stale';
+  /** `denied`: the system will not let Chaperone read the browser's folder, so the state is unknown. */
+  debugging: 'on' | 'off' | 'stale' | 'denied';
   /** Where its remote-debugging switch is. */
   switchUrl: string;
 }

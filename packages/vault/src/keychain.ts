@@ -45,7 +45,10 @@ export async function storeKey(account: string, key: Buffer): Promise<void> {
 export function describeKeychainFailure(error: unknown): string {
   const message = messageOf(error).split('\n')[0] ?? '';
   const causes: [RegExp, string][] = [
-    [/libsecret/i, 'libsecret is not installed'],
+    [
+      /libsecret/i,
+      'libsecret is not installed (the package is libsecret-1-0 on Debian and Ubuntu, and libsecret on Fedora and Arch)',
+    ],
     [/locked/i, 'the keyring is locked'],
     [/freedesktop\.secrets/i, 'no keyring service is running'],
     [/d-?bus|could not connect|machine-id/i, 'there is no session bus'],

@@ -11,6 +11,7 @@ const DEBUGGING = {
   on: 'remote debugging is on',
   off: 'remote debugging is off; turn it on at',
   stale: 'it is not running, or remote debugging was turned off at',
+  denied: 'its folder may not be read (on macOS, allow Full Disk Access); the switch is at',
 };
 
 const CHECKS: Record<string, Check> = {

@@ -30,6 +30,12 @@ async function everydayAddress(chosenFolder: string | undefined): Promise<URL> {
   }
   const { name = 'Chrome', switchUrl = 'chrome://inspect/#remote-debugging' } = browser ?? {};
   const address = await readPortFile(folder);
+  if (!address && (await debuggingState(folder)) === 'denied') {
+    throw new ChaperoneError(
+      'failed',
+      `The system will not let Chaperone read ${name}’s folder. On macOS, allow Full Disk Access under Privacy & Security, or give a DevTools endpoint.`,
+    );
+  }
   if (!address) {
     throw new ChaperoneError(
       'failed',

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
@@ -130,7 +130,10 @@ function isListening({ hostname, port }: URL): Promise<boolean> {
 
 export async function debuggingState(dataFolder: string): Promise<InstalledBrowser['debugging']> {
   const address = await readPortFile(dataFolder);
-  if (!address) return 'off';
+  if (!address) {
+    const refusal = await readdir(dataFolder).catch((error: unknown) => error);
+    return hasCode(refusal, 'EACCES', 'EPERM') ? 'denied' : 'off';
+  }
   return (await isListening(address)) ? 'on' : 'stale';
 }
 

@@ -13,6 +13,10 @@ const STATES: Record<InstalledBrowser['debugging'], { badge: string; hint: strin
   on: { badge: 'Ready', hint: 'After you press Attach, the browser asks you to allow it.' },
   off: { badge: 'Switch is off', hint: 'One switch in the browser lets Chaperone ask to come in.' },
   stale: { badge: 'Not answering', hint: 'It is closed, or its switch was turned off.' },
+  denied: {
+    badge: 'No access',
+    hint: 'The system will not let Chaperone read its folder. On macOS, allow Full Disk Access under Privacy & Security, or give a DevTools endpoint below.',
+  },
 };
 
 function SwitchSteps({ browser }: { browser: InstalledBrowser }): ReactNode {
