@@ -344,6 +344,56 @@ describe.runIf(process.platform === 'linux')('the side panel', () => {
     await devtools.close();
   });
 
+  test('with no page in front, a skill’s extraction runs in a tab of its own, and its table is saved', async () => {
+    const blank = await rig.context.newPage();
+    await shows('In a new background tab');
+    await panel.getByRole('radio', { name: 'Extract' }).click();
+    await panel.getByLabel('Columns').fill('Email');
+    await panel.getByRole('textbox', { name: 'Task' }).fill('');
+    await panel.keyboard.type('/');
+    await panel.getByPlaceholder('Choose a skill…').fill('summarise');
+    await panel.keyboard.press('Enter');
+    await panel.getByRole('dialog', { name: '/summarise' }).getByRole('textbox').fill('my notes');
+    await button('Use').click();
+    await expect
+      .poll(() => panel.getByRole('textbox', { name: 'Task' }).inputValue())
+      .toContain('Read all of my notes');
+    await review('extract');
+
+    const asked = provider.requests.length;
+    provider.script.push({ tool: 'navigate', input: { url: shop.url('/notes') } });
+    const release = heldStep();
+    await button('Start').click();
+    await armed('Allow for this task').click();
+    await expect.poll(() => provider.requests.length).toBe(asked + 2);
+    await expect.poll(groups).toMatchObject([{ color: 'blue' }]);
+    await panel.getByRole('textbox', { name: 'Message' }).fill('Only the address.');
+    await panel.keyboard.press('Enter');
+    await shows('Only the address.');
+    await button('Take over in Chrome').click();
+    await shows('The tab is yours');
+    await button('Resume').click();
+    provider.script.push(
+      { tool: 'add_rows', input: { rows: [{ Email: '[EMAIL_1]' }] } },
+      done('One row.'),
+    );
+    release({ text: 'One moment.' });
+    await panel.getByRole('cell', { name: EMAIL }).waitFor();
+    await expect.poll(groups).toMatchObject([{ color: 'green' }]);
+    await review('table');
+
+    const downloadPath = path.join(rig.chromium.profile, 'downloads');
+    const session = await rig.browser.newBrowserCDPSession();
+    await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
+    await button('CSV').click();
+    await expect
+      .poll(() => readFileSync(path.join(downloadPath, 'table.csv'), 'utf8'))
+      .toContain(EMAIL);
+    await button('Copy the answer').click();
+    await shows('Copied.');
+    await blank.close();
+  });
+
   test('revoking shuts it out at once, and clears what it showed', async () => {
     await app.open('Chrome');
     await inApp.button('Revoke').click();
