@@ -54,7 +54,7 @@ async function clubChore(): Promise<Chore> {
         address === '/join?team=Seniors' &&
         isDeepStrictEqual(Object.fromEntries(new URLSearchParams(body)), wanted);
       return {
-        inputs: { full_name: name, email, shirt },
+        inputs: { full_name: name, email, shirt, position: 'Keeper', paid_up: 'yes' },
         worked: () => signedIn() && site.requests.filter(isIt).length === 1,
       };
     },
@@ -74,7 +74,13 @@ async function djangoChore(python: string, folder: string): Promise<Chore> {
       const user = { username: `staff${number}`, first_name: first, last_name: last };
       const password = `Medlar-${number}-and-wrens`;
       return {
-        inputs: { ...user, email_address: email, password, password_confirmation: password },
+        inputs: {
+          ...user,
+          email_address: email,
+          password,
+          password_confirmation: password,
+          staff_status: 'yes',
+        },
         worked: () =>
           django
             .users()

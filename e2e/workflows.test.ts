@@ -37,15 +37,16 @@ beforeEach(() => {
 });
 afterEach(() => engine.send('run.stopAll', {}));
 
-function answerCards(decide: (title: string) => 'approve' | 'deny') {
+function answerCards(decide: (title: string) => 'approve' | 'deny' | ApprovalAnswer) {
   stopAnswering();
   stopAnswering = engine.subscribe((event) => {
     const card = anApproval(event);
     if (!card) return;
     cards.push(card.title);
+    const answer = decide(card.title);
     void engine.send('approval.answer', {
       id: card.id,
-      answer: { decision: decide(card.title) } as ApprovalAnswer,
+      answer: typeof answer === 'string' ? { decision: answer } : answer,
     });
   });
 }
@@ -93,23 +94,38 @@ test('a recorded job holds nothing personal, and replays on shuffled pages once 
     inputs:
       full_name: {}
       email: {}
-      shirt: { default: "07" }
+      shirt: { example: "07" }
+      position: { example: Keeper }
+      paid_up: { example: yes }
     steps:
       - navigate: { url: http://club.localhost:PORT/ }
-      - fill_login: { entry: Club }
-      - click: { target: { role: button, name: Sign in } }
+      - if: { element_exists: { label: Password } }
+        then:
+          - fill_login: { entry: Club }
+          - click: { target: { role: button, name: Sign in } }
       - click: { target: { role: link, name: Add a player, near: Seniors } }
       - type: { target: { label: Full name }, text: "{{full_name}}" }
       - type: { target: { label: Email }, text: "{{email}}" }
       - type: { target: { label: Shirt }, text: "{{shirt}}" }
-      - select: { target: { label: Position }, option: Keeper }
-      - check: { target: { label: Paid up } }
+      - select: { target: { label: Position }, option: "{{position}}" }
+      - check: { target: { label: Paid up }, checked: "{{paid_up}}" }
       - click: { target: { role: button, name: Save } }
     "
   `);
 
   site.requests.length = 0;
-  const inputs = { full_name: 'Tam Orsk', email: 'tam@mail.example', shirt: '010' };
+  const inputs = {
+    full_name: 'Tam Orsk',
+    email: 'tam@mail.example',
+    shirt: '010',
+    position: 'Keeper',
+    paid_up: 'yes',
+  };
+  const [{ id: entry }] = await engine.send('vault.list', {});
+  await engine.send('vault.save', {
+    id: entry,
+    entry: { kind: 'login', name: 'Renamed', origin, ...CLUB_LOGIN },
+  });
   await engine.send('workflow.approveAhead', { id, text });
   expect(await play(engine, { id, inputs })).toMatchObject({ status: 'completed_unverified' });
   expect(
@@ -259,6 +275,50 @@ test('a resume skips finished rows, and repeats one that has sent something only
     shown: expect.stringContaining('Row 1 (line 2) completed: In an earlier run.'),
   });
   expect(posts().map(({ body }) => body)).toEqual(['n=a', 'n=b', 'n=c', 'n=b']);
+});
+
+test('a row that the browser or the site turns down has failed, also when it is sent late', async () => {
+  const form = (value = '') =>
+    `<form method="post" action="/late"><input name="n" aria-label="Note" value="${value}" pattern="[a-z]+"></form>
+    <button onclick="setTimeout(() => document.forms[0].requestSubmit(), 1000)">Keep</button>`;
+  site.routes['/late'] = (response, { method, body }) => {
+    const page =
+      body === 'n=taken'
+        ? `<p class="error">It is taken.</p>${form('taken')}`
+        : method === 'GET'
+          ? form()
+          : 'Kept';
+    response.writeHead(body === 'n=crash' ? 500 : 200, { 'content-type': 'text/html' }).end(page);
+  };
+  const { id } = await save(
+    `- navigate: ${site.url('/late')}\n- type: { target: { label: Note }, text: "{{note}}" }\n- click: { target: { text: Keep } }`,
+    'inputs: [note]',
+  );
+  const rowsFile = path.join(folder, 'late.csv');
+  await writeFile(rowsFile, 'note\ngood\n42\ntaken\ncrash\n');
+  const { runId } = await play(engine, { id, rowsFile });
+  expect(
+    (await engine.send('workflow.table', { runId })).rows.map((row) => row.slice(2).join(': ')),
+  ).toEqual([
+    'Done, not checked: ',
+    expect.stringMatching(/^Failed: The browser did not send the form. Note: /),
+    'Failed: The site did not accept it. The page says: It is taken.',
+    expect.stringMatching(/^Failed: .*rejected it with 500/),
+  ]);
+
+  // After a 500 the row may have been stored all the same, so that one alone is asked about.
+  await writeFile(rowsFile, 'note\ngood\nmended\nfree\ncrash\n');
+  answerCards(() => ({ decision: 'deny', alreadyDone: true }));
+  const end = engine.next(anEnd);
+  await engine.send('workflow.resume', { runId, failedOnly: true, closeTabs: true });
+  expect([(await end).status, cards]).toEqual(['completed_unverified', ['Repeat row 4']]);
+  expect(posts().map(({ body }) => body.slice(2))).toEqual([
+    'good',
+    'taken',
+    'crash',
+    'mended',
+    'free',
+  ]);
 });
 
 test('a pause whose tab is gone opens its page again, and lets the person look first', async () => {

@@ -37,16 +37,19 @@ function card(approval: PendingApproval): string {
       ? 'y = this task, a = always, N = no'
       : scopes.length > 0
         ? 'y = once, r = changes like this for this run, a = always, N = no'
-        : 'y/N';
+        : approval.mayBeDone
+          ? 'y = repeat it, t = it is already there, N = no'
+          : 'y/N';
   return `\n${title}\n${details.map((line) => `  ${line}\n`).join('')}Allow? [${choices}, or a note for the model] `;
 }
 
 function readAnswer(
   typed: string | undefined,
-  { kind, scopes = [] }: PendingApproval,
+  { kind, scopes = [], mayBeDone }: PendingApproval,
 ): ApprovalAnswer {
   if (typed === undefined) return { decision: 'nobody' };
   if (/^y(es)?$/i.test(typed)) return { decision: 'approve' };
+  if (mayBeDone && /^t(here)?$/i.test(typed)) return { decision: 'deny', alreadyDone: true };
   if (scopes.includes('task') && /^r(un)?$/i.test(typed))
     return { decision: 'approve', scope: 'task' };
   if ((kind === 'site' || scopes.includes('always')) && /^a(lways)?$/i.test(typed))

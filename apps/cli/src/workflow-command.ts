@@ -18,21 +18,48 @@ function withRunFlags(command: Command): Command {
     .option('--json', 'print {status, answer, steps}');
 }
 
+function withRows(command: Command, what: string): Command {
+  return command
+    .option('--rows <file>', what)
+    .option('--encoding <name>', 'of a CSV file that is not Unicode, such as windows-1250')
+    .option('--skip-line <number>', 'leave out this line of the rows (repeatable)', repeatable)
+    .option(
+      '--keep-line <number>',
+      'run a line that looks like totals or units (repeatable)',
+      repeatable,
+    );
+}
+
 export function addWorkflowCommand(program: Command): void {
   const workflow = program.command('workflow').description('run a workflow file, with no model');
-  withRunFlags(workflow.command('run'))
+  withRows(withRunFlags(workflow.command('run')), 'run once for each row of this CSV or .xlsx file')
     .description('carry out its steps')
     .argument('<file>', 'a YAML file')
-    .option('--rows <file>', 'run once for each row of this CSV file')
+    .option('--from-start', 'start again though a run of these rows stopped halfway')
     .action(async (file, flags) => (await load()).run(file, flags));
-  withInputs(workflow.command('check'))
+  withRows(withInputs(workflow.command('check')), 'check this CSV or .xlsx file against it too')
     .description('report its mistakes, and run nothing')
     .argument('<file>', 'a YAML file')
-    .option('--rows <file>', 'check this CSV file against it too')
     .option('--json', 'print {status, answer, steps}')
     .action(async (file, flags) => (await load()).check(file, flags));
   withRunFlags(workflow.command('resume'))
     .description('go on from where a run paused or failed')
     .argument('<run>', 'the id that the run printed')
+    .option('--failed-only', 'run only the rows that failed')
+    .option(
+      '--already-there <row>',
+      'a row in doubt is on the site: count it as done (repeatable)',
+      repeatable,
+    )
+    .option(
+      '--not-there <row>',
+      'a row in doubt is not on the site: run it again (repeatable)',
+      repeatable,
+    )
     .action(async (runId, flags) => (await load()).resume(runId, flags));
+  workflow
+    .command('results')
+    .description('print how each row of a run ended, as CSV')
+    .argument('<run>', 'the id that the run printed')
+    .action(async (runId) => (await load()).results(runId));
 }

@@ -40,4 +40,5 @@ export type { Tabs } from './tab/tabs.ts';
 export type { RecordedRequest } from './tab/traffic.ts';
 export { scrollIn, type ScrollOutcome } from './input/scrolling.ts';
 export { Recorder, type RecordedStep } from './recording/recorder.ts';
-export { locate, plainWords, wordingOf, type Target } from './targets/locating.ts';
+export { locate, plainWords, complaintsOf, wordingOf, type Target } from './targets/locating.ts';
+export type { Complaints } from './page/targets/notices.ts';

@@ -21,6 +21,8 @@ export interface ApprovalRequest {
   request?: string;
   /** How long a yes can be made to last for changes like this one. */
   scopes?: ('task' | 'always')[];
+  /** It asks whether to repeat something, so “It is already there” is an answer. */
+  mayBeDone?: boolean;
   target?: Rect;
 }
 
@@ -37,7 +39,11 @@ export const ApprovalAnswer = z.discriminatedUnion('decision', [
     /** For a site that is public reading: leave names, addresses and faces as they are. */
     secretsOnly: z.boolean().optional(),
   }),
-  z.object({ decision: z.literal('deny'), note: z.string().optional() }),
+  z.object({
+    decision: z.literal('deny'),
+    note: z.string().optional(),
+    alreadyDone: z.boolean().optional(),
+  }),
   z.object({ decision: z.literal('take-over') }),
   /** The person wrote a note while the card was up. */
   z.object({ decision: z.literal('withdrawn') }),

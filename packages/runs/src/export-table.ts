@@ -3,7 +3,7 @@ import type { Table } from '@chaperone/core';
 export type TableFormat = 'csv' | 'json' | 'markdown';
 
 // A spreadsheet would run these. An amount is left as the number that it is.
-const STARTS_LIKE_FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
+const STARTS_LIKE_FORMULA = /^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 const NUMBER = String.raw`(?:\d+|\d{1,3}(?:[,.'’ \u00a0\u202f]\d{2,3})*[,.'’ \u00a0\u202f]\d{3})(?:[.,]\d+)?|\.\d+`;
 // A plus before digits and spaces alone is a phone number, which would lose its sign.
 const AMOUNT = new RegExp(
@@ -20,7 +20,17 @@ function csvCell(cell: unknown): string {
   const text = cellText(cell);
   const inert = STARTS_LIKE_FORMULA.test(text) && !AMOUNT.test(text) ? `'${text}` : text;
   // Where the list separator is a semicolon, an unquoted one would start a new cell.
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  return /[",;\t\r\n]|^\s|\s$/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** A cell as it was before `csvCell` made it inert. */
+export function withoutFormulaGuard(cell: string): string {
+  return cell.startsWith("'") && STARTS_LIKE_FORMULA.test(cell) ? cell.slice(1) : cell;
+}
+
+export function csvOf(lines: unknown[][]): string {
+  // Without the byte-order mark, Excel reads UTF-8 as the system's code page.
+  return `\ufeff${lines.map((line) => `${line.map(csvCell).join(',')}\r\n`).join('')}`;
 }
 
 /** Escaped so that no cell becomes a link, an image or HTML. */
@@ -53,10 +63,7 @@ export function exportTable(
   const { columns, rows } = restoreTable(masked, restore);
   if (format === 'json') return `${JSON.stringify(rows, null, 2)}\n`;
   const cells = rows.map((row) => columns.map((column) => row[column]));
-  if (format === 'csv') {
-    // Without the byte-order mark, Excel reads UTF-8 as the system's code page.
-    return `\ufeff${[columns, ...cells].map((line) => `${line.map(csvCell).join(',')}\r\n`).join('')}`;
-  }
+  if (format === 'csv') return csvOf([columns, ...cells]);
   const lines = [columns, columns.map(() => '---'), ...cells];
   return lines.map((line) => `| ${line.map(markdownCell).join(' | ')} |\n`).join('');
 }

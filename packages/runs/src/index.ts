@@ -10,3 +10,4 @@ export { askToRepeat } from './sent-steps.ts';
 export { startUrlOf } from './start-url.ts';
 export { mainText } from './timeline.ts';
 export type { StandIn } from './person-without-app.ts';
+export { csvOf, withoutFormulaGuard } from './export-table.ts';

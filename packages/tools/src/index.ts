@@ -9,11 +9,13 @@ export { vaultTools } from './vault/index.ts';
 
 // What a package needs to write tools of its own that work on the page, as workflows do.
 export {
+  complaintsOf,
   ignoreUnanswered,
   locate,
   parseChord,
   plainWords,
   wordingOf,
+  type Complaints,
   type PageElement,
   type RecordedStep,
   type Target,

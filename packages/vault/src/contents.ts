@@ -83,7 +83,9 @@ export function saveEntry(contents: Contents, draft: VaultDraft, id?: string): V
     const message = `The vault already has an entry named “${draft.name}”. Choose another name, or remove that one first.`;
     throw new ChaperoneError('bad-input', message);
   }
-  const entry = { ...stamped(checked(draft), id), lastUsedAt: old?.lastUsedAt };
+  const isRenamed = old !== undefined && old.name !== draft.name;
+  const formerNames = isRenamed ? [...(old.formerNames ?? []), old.name] : old?.formerNames;
+  const entry = { ...stamped(checked(draft), id), lastUsedAt: old?.lastUsedAt, formerNames };
   contents.entries = [...others, entry];
   return entry;
 }

@@ -5,14 +5,14 @@ export { checkedSites, digestOf, grammarOf, readPlan, type Plan } from './jobs/p
 export { Results } from './jobs/results.ts';
 export { RunStage } from './jobs/run-stage.ts';
 export { Scheduler } from './jobs/scheduler.ts';
-export { Library, type Arrangement } from './library.ts';
+export { Library, scheduledInputsName, type Arrangement } from './library.ts';
 export { listSkills } from './skill-folders.ts';
 export { toolsForScripts } from './steps/targeted-tools.ts';
 export { leavingTrail } from './steps/trail.ts';
 export { catalogueOf } from './catalogue.ts';
 export { outlineOf } from './reading/outline.ts';
 export { parseWorkflow, problemsError, type Grammar } from './reading/parse.ts';
-export { MOST_ROWS_BYTES, parseRows, type Row } from './reading/rows.ts';
+export { previewOf, readSheet, rowsOf, type Row } from './reading/rows.ts';
 export { MOST_YAML_BYTES } from './reading/source.ts';
 export { readTextFile } from './reading/text-file.ts';
 export { inputValues } from './running/inputs.ts';
@@ -24,3 +24,5 @@ export { allSteps, extractedNames, type ToolStep, type Workflow } from './workfl
 export { draftWorkflow, type DraftRequest, type GoalCheck } from './drafting/draft.ts';
 export { withTarget } from './drafting/repair.ts';
 export { workflowText } from './drafting/workflow-text.ts';
+export { Pointing } from './drafting/pointing.ts';
+export { withStepEdit } from './drafting/step-edits.ts';

@@ -65,7 +65,9 @@ export function workflowSchema(catalogue: Catalogue): Schema {
   const bare = [...catalogue].flatMap(([name, { shape }]) =>
     shape.required?.length || /^(if|expect)$/.test(name) ? [] : name,
   );
-  const input = { anyOf: [fields({ default: TEXT, description: TEXT }), TEXT, { type: 'null' }] };
+  const input = {
+    anyOf: [fields({ default: TEXT, description: TEXT, example: TEXT }), TEXT, { type: 'null' }],
+  };
   const texts = { type: 'array', items: TEXT };
   const top = {
     version: { const: FORMAT_VERSION },

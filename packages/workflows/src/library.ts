@@ -21,6 +21,9 @@ const ArrangementsFile = z.object({
   workflows: z.record(z.string(), Arrangement),
 });
 
+/** The vault's name for the inputs of a workflow's schedule. */
+export const scheduledInputsName = (id: string): string => `schedule ${id}`;
+
 /** The `workflows` folder. A workflow's id is the name of its file. */
 export class Library {
   readonly #folder: string;
@@ -82,7 +85,24 @@ export class Library {
     });
   }
 
+  #unsavedFileOf(id: string): string {
+    return path.join(this.#folder, 'unsaved', path.basename(this.fileOf(id)));
+  }
+
+  /** The editor's text, if it was left without saving. */
+  unsaved(id: string): Promise<string | undefined> {
+    return this.#inTurn(() => readTextIfPresent(this.#unsavedFileOf(id)));
+  }
+
+  keepUnsaved(id: string, text: string | undefined): Promise<void> {
+    const file = this.#unsavedFileOf(id);
+    return this.#inTurn(() =>
+      text === undefined ? rm(file, { force: true }) : writeAtomically(file, text),
+    );
+  }
+
   async remove(id: string): Promise<void> {
+    await this.keepUnsaved(id, undefined);
     await this.arrange(id, undefined);
     await rm(this.fileOf(id), { force: true });
   }

@@ -6,6 +6,7 @@ import {
   type CommandInput,
   type EngineClient,
 } from '@chaperone/core';
+import { csvOf } from '@chaperone/runs';
 import { withEngine, withOwnEngine } from '../engine.ts';
 import { runOptionsOf, type BrowserFlags } from '../flags.ts';
 import { followRun, reportRun, type RunReport } from '../follow-run.ts';
@@ -14,6 +15,13 @@ import { printable } from '../printable.ts';
 interface WorkflowFlags extends BrowserFlags {
   input?: string[];
   rows?: string;
+  encoding?: string;
+  skipLine?: string[];
+  keepLine?: string[];
+  fromStart?: boolean;
+  failedOnly?: boolean;
+  alreadyThere?: string[];
+  notThere?: string[];
   keepTab?: boolean;
   json?: boolean;
 }
@@ -27,14 +35,28 @@ function inputsOf({ input }: WorkflowFlags): Record<string, string> | undefined 
   return pairs && Object.fromEntries(pairs);
 }
 
+function numbersOf(flag: string, given: string[] | undefined): number[] | undefined {
+  return given
+    ?.flatMap((list) => list.split(','))
+    .map((text) => {
+      if (/^\s*[1-9]\d*\s*$/.test(text)) return Number(text);
+      throw new ChaperoneError('bad-input', `${flag} takes a number, as in ${flag} 7.`);
+    });
+}
+
 // The app, which may be the one to read them, has another working folder.
 function filesOf(
   file: string,
-  { rows }: WorkflowFlags,
-): { file: string; rowsFile: string | undefined } {
+  { rows, encoding, skipLine, keepLine }: WorkflowFlags,
+): CommandInput<'workflow.checkFile'> {
   return {
     file: path.resolve(file),
     rowsFile: rows === undefined ? undefined : path.resolve(rows),
+    rowChoices: {
+      encoding,
+      skipLines: numbersOf('--skip-line', skipLine),
+      keepLines: numbersOf('--keep-line', keepLine),
+    },
   };
 }
 
@@ -48,6 +70,8 @@ async function follow(
   );
   if (!isFinished(report.status))
     console.error(`To go on later: chaperone workflow resume ${report.runId}`);
+  if (report.maskedAnswer.includes('Not repeated without a yes'))
+    console.error('Look on the site, then add --already-there ROW or --not-there ROW.');
   return report;
 }
 
@@ -58,7 +82,11 @@ function commonOf(flags: WorkflowFlags): Omit<CommandInput<'workflow.resume'>, '
 export function run(file: string, flags: WorkflowFlags): Promise<void> {
   return reportRun(
     follow(flags, (engine, common) =>
-      engine.send('workflow.run', { ...common, ...filesOf(file, flags) }),
+      engine.send('workflow.run', {
+        ...common,
+        ...filesOf(file, flags),
+        fromStart: flags.fromStart,
+      }),
     ),
     flags,
   );
@@ -66,17 +94,34 @@ export function run(file: string, flags: WorkflowFlags): Promise<void> {
 
 export function resume(runId: string, flags: WorkflowFlags): Promise<void> {
   return reportRun(
-    follow(flags, (engine, common) => engine.send('workflow.resume', { ...common, runId })),
+    follow(flags, (engine, common) =>
+      engine.send('workflow.resume', {
+        ...common,
+        runId,
+        failedOnly: flags.failedOnly,
+        alreadyThere: numbersOf('--already-there', flags.alreadyThere),
+        notThere: numbersOf('--not-there', flags.notThere),
+      }),
+    ),
     flags,
   );
+}
+
+export async function results(runId: string): Promise<void> {
+  const { columns, rows } = await withOwnEngine((engine) =>
+    engine.send('workflow.table', { runId }),
+  );
+  const csv = csvOf([columns, ...rows]);
+  process.stdout.write(process.stdout.isTTY ? printable(csv) : csv);
 }
 
 export async function check(file: string, flags: WorkflowFlags): Promise<void> {
   try {
     const input = { ...filesOf(file, flags), inputs: inputsOf(flags) };
-    const { name, steps, rows } = await withOwnEngine((engine) =>
+    const { name, steps, rows, notes } = await withOwnEngine((engine) =>
       engine.send('workflow.checkFile', input),
     );
+    for (const note of notes) console.error(printable(note));
     const answer = `“${name}” is valid. Steps: ${steps}.${rows === undefined ? '' : ` Rows: ${rows}.`}`;
     console.log(
       flags.json ? JSON.stringify({ status: 'completed', answer, steps }) : printable(answer),

@@ -23,7 +23,7 @@ export * from './documents/index.ts';
 export { elementOf } from './ids.ts';
 export { learnFrameOwner } from './reading/frame-owners.ts';
 export { endJob, hasNotMoved, learnListeners, readSome, surveySome } from './reading/jobs.ts';
-export { startRecording, stopRecording } from './recording/listening.ts';
+export { reportOutcome, startRecording, stopRecording } from './recording/listening.ts';
 export * from './targets/index.ts';
 export { learnShadowRoot } from './tree.ts';
 

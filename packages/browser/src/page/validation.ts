@@ -3,6 +3,7 @@ import { isNativeField } from './fields.ts';
 import { focusedElement } from './tree.ts';
 
 const bubbled = new WeakSet<EventTarget>();
+const stopped = new Set<Element>();
 let suppressed = false;
 
 const PROBLEMS: [keyof ValidityState, string][] = [
@@ -15,6 +16,7 @@ const PROBLEMS: [keyof ValidityState, string][] = [
 ];
 
 function onInvalid(event: Event): void {
+  if (event.target instanceof Element) stopped.add(event.target);
   if (suppressed) event.preventDefault();
   else if (event.target) bubbled.add(event.target);
 }
@@ -37,4 +39,11 @@ export function mayShowBubble(field: Element): boolean {
 export function validationProblem(element: Element): string | undefined {
   if (!isNativeField(element) || !element.matches(':user-invalid')) return undefined;
   return PROBLEMS.find(([flag]) => element.validity[flag])?.[1];
+}
+
+/** The fields that have failed validation since the last call. */
+export function takeStoppedFields(): Element[] {
+  const fields = [...stopped];
+  stopped.clear();
+  return fields;
 }

@@ -44,6 +44,11 @@ export class Recorder {
   async stop(): Promise<void> {
     this.#stopped = true;
     clearTimeout(this.#timer);
+    const { current } = this.#tabs;
+    if (current && !current.interrupted) {
+      const reported = current.frames.main.world().then((world) => world.call('reportOutcome'));
+      await Promise.allSettled([reported]);
+    }
     // Each page's answer comes after whatever it has still to report.
     const frames = this.#tabs.list().flatMap((tab) => (tab.interrupted ? [] : tab.frames.all()));
     await Promise.allSettled(

@@ -1,3 +1,4 @@
+import type { Complaints } from '../page/targets/notices.ts';
 import { surveyFully } from '../capture/inspection.ts';
 import { ignoreUnanswered } from '../cdp/connection.ts';
 import { PageElement } from '../input/element.ts';
@@ -50,4 +51,14 @@ export async function wordingOf(tab: Tab): Promise<{ title: string; text: string
   const answers = await askFrames(tab, (world) => world.call('wording'));
   const text = answers.map(({ answer }) => answer?.text ?? '').join('\n');
   return { title: answers[0]?.answer?.title ?? '', text };
+}
+
+/** What the frames object to in a form that was just submitted. Raw. */
+export async function complaintsOf(tab: Tab, entered: string[]): Promise<Complaints> {
+  const answers = await askFrames(tab, (world) => world.call('complaints', entered));
+  return {
+    errors: answers.flatMap(({ answer }) => answer?.errors ?? []),
+    invalid: answers.flatMap(({ answer }) => answer?.invalid ?? []),
+    holdsEntries: answers.some(({ answer }) => answer?.holdsEntries),
+  };
 }

@@ -52,7 +52,13 @@ export const VaultDraft = z.discriminatedUnion('kind', [
 export type VaultDraft = z.infer<typeof VaultDraft>;
 
 export const VaultEntry = VaultDraft.and(
-  z.object({ id: z.string(), updatedAt: z.string(), lastUsedAt: z.string().optional() }),
+  z.object({
+    id: z.string(),
+    updatedAt: z.string(),
+    lastUsedAt: z.string().optional(),
+    /** So that a workflow which names it goes on working. */
+    formerNames: z.array(z.string()).optional(),
+  }),
 );
 export type VaultEntry = z.infer<typeof VaultEntry>;
 

@@ -13,7 +13,60 @@ export interface WorkflowInput {
   /** An input with no default must be given. */
   default?: string | undefined;
   description?: string | undefined;
+  /** Shown to the person, and never sent. */
+  example?: string | undefined;
 }
+
+/** How the person wants a rows file read, where that is not how it would be read anyway. */
+export const RowChoices = z.object({
+  /** Such as `windows-1250`. */
+  encoding: z.string().optional(),
+  /** By input, the column that fills it, from 0. With -1, none does. */
+  columns: z.record(z.string(), z.int()).optional(),
+  skipLines: z.array(z.int()).optional(),
+  /** Lines that look like totals or units, and are data. */
+  keepLines: z.array(z.int()).optional(),
+});
+export type RowChoices = z.infer<typeof RowChoices>;
+
+/** A rows file as it would be run. It holds the real cells, for the person's own screen. */
+export interface RowsPreview {
+  headings: string[];
+  /** By input. One that no column fills is absent. */
+  columns: Record<string, number>;
+  rows: { line: number; cells: string[]; runs: boolean; oddity?: 'totals' | 'units' | undefined }[];
+  notes: string[];
+}
+
+/** How each row of a run ended, with real values where they are still known. */
+export interface ResultsTable {
+  columns: string[];
+  rows: string[][];
+}
+
+export const ROW_OUTCOMES: Record<RunStatus | 'waiting', string> = {
+  completed: 'Done',
+  completed_unverified: 'Done, not checked',
+  failed: 'Failed',
+  stopped: 'Stopped',
+  needs_person: 'Needs you',
+  running: 'Running',
+  paused: 'Paused',
+  interrupted: 'Cut off',
+  waiting: 'Not run',
+};
+
+/** A piece of text in a step. Its path starts with the step's own key: `type`, `target`, `label`. */
+const StepField = z.object({ path: z.array(z.string()), value: z.string() });
+export type StepField = z.infer<typeof StepField>;
+
+export const StepEdit = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('remove') }),
+  z.object({ kind: z.literal('move'), by: z.literal([-1, 1]) }),
+  z.object({ kind: z.literal('change'), fields: z.array(StepField) }),
+  z.object({ kind: z.literal('aim'), tool: z.string(), target: z.record(z.string(), z.string()) }),
+]);
+export type StepEdit = z.infer<typeof StepEdit>;
 
 /** What a workflow's text says. While it has problems, the rest is empty. */
 export interface WorkflowOutline {
@@ -23,7 +76,7 @@ export interface WorkflowOutline {
   sites: string[];
   inputs: WorkflowInput[];
   /** In the order written, nested ones too. */
-  steps: { line: number; depth: number; summary: string }[];
+  steps: { line: number; depth: number; summary: string; sentence: string; fields: StepField[] }[];
 }
 
 export const WorkflowSchedule = z.object({
@@ -37,6 +90,9 @@ export const WorkflowSchedule = z.object({
    */
   notify: z.enum(['failure', 'always', 'change', 'success']).default('failure'),
   rowsFile: z.string().optional(),
+  rowChoices: RowChoices.optional(),
+  /** The inputs that were given for it. Their values are in the vault. */
+  givenNames: z.array(z.string()).optional(),
 });
 export type WorkflowSchedule = z.infer<typeof WorkflowSchedule>;
 
@@ -104,9 +160,22 @@ export const workflowCommands = {
     file: z.string(),
     inputs: Values.optional(),
     rowsFile: z.string().optional(),
+    rowChoices: RowChoices.optional(),
+  }),
+  'workflow.previewRows': OneWorkflow.extend({
+    rowsFile: z.string(),
+    rowChoices: RowChoices.optional(),
   }),
   /** Without an id it adds a file. Text with problems is saved too, and cannot be run. */
   'workflow.save': z.object({ id: z.string().optional(), text: z.string() }),
+  /** Gives the text with the step on that line edited. Nothing is stored. */
+  'workflow.editStep': z.object({ text: z.string(), line: z.int(), edit: StepEdit }),
+  /** Keeps text that is not saved yet. With none, it is forgotten. */
+  'workflow.keepUnsaved': OneWorkflow.extend({ text: z.string().optional() }),
+  /** Opens `url` in a tab, for the person to point at an element. `run.stop` gives up. */
+  'workflow.startPointing': z.object({ url: z.string().min(1) }),
+  /** Resolves with a target once they have. */
+  'workflow.pointedAt': OneRun,
   'workflow.remove': OneWorkflow,
   'workflow.import': z.object({ file: z.string().min(1) }),
   'workflow.export': OneWorkflow.extend({ file: z.string().min(1) }),
@@ -116,6 +185,11 @@ export const workflowCommands = {
     file: z.string().optional(),
     inputs: Values.optional(),
     rowsFile: z.string().optional(),
+    rowChoices: RowChoices.optional(),
+    /** Stops after one row. A resume does the others. */
+    firstRowOnly: z.boolean().optional(),
+    /** Starts even if a run of the same rows has stopped halfway, whose rows are then sent again. */
+    fromStart: z.boolean().optional(),
     /** Pauses before each step. `workflow.step` takes one, and `run.resume` all the rest. */
     stepThrough: z.boolean().optional(),
     /** As its schedule would run it: its cards do not lapse, and its result is marked so. */
@@ -129,9 +203,17 @@ export const workflowCommands = {
     /** Needed only when the vault could not keep them. */
     inputs: Values.optional(),
     closeTabs: z.boolean().optional(),
+    /** Leaves the rows that have not run yet for later. */
+    failedOnly: z.boolean().optional(),
+    /** Rows, from 1, that may have been sent, and that the person has found on the site. */
+    alreadyThere: z.array(z.int()).optional(),
+    /** Such rows that they have not found there. */
+    notThere: z.array(z.int()).optional(),
   }),
   /** Newest first. */
   'workflow.results': OneWorkflow,
+  /** With a file, it also writes the table there as CSV. */
+  'workflow.table': OneRun.extend({ file: z.string().optional() }),
   /** Opens `url` in a tab for the person to do the job in. `run.stop` throws the recording away. */
   'workflow.record': Named.extend({ url: z.string().min(1) }),
   /** Ends a recording and adds it to the library. */
@@ -139,13 +221,18 @@ export const workflowCommands = {
   /** Adds a finished task to the library, while its run is still in memory. */
   'workflow.saveRun': Named.extend({ runId: z.string() }),
   /** Without a schedule it takes the present one away. */
-  'workflow.schedule': OneWorkflow.extend({ schedule: WorkflowSchedule.optional() }),
+  'workflow.schedule': OneWorkflow.extend({
+    schedule: WorkflowSchedule.optional(),
+    inputs: Values.optional(),
+  }),
   /** Adds a scheduled workflow that tells when a page, or a part of it, changes or shows some text. */
   'workflow.monitor': Named.extend({
     url: z.string().min(1),
     cron: z.string().trim().min(1),
     css: z.string().optional(),
     untilText: z.string().optional(),
+    /** Waits for that text to go. */
+    gone: z.boolean().optional(),
   }),
   /** Says yes ahead to the sites and protected steps of exactly this text. No text withdraws it. */
   'workflow.approveAhead': OneWorkflow.extend({ text: z.string().optional() }),
@@ -159,9 +246,15 @@ export const workflowCommands = {
 export interface WorkflowResults {
   /** `problems` are about the library's own files. */
   'workflow.list': { workflows: WorkflowListing[]; problems: string[] };
-  'workflow.read': WorkflowListing & { text: string };
-  'workflow.check': WorkflowOutline;
-  'workflow.checkFile': { name: string; steps: number; rows: number | undefined };
+  'workflow.read': WorkflowListing & { text: string; unsaved?: string | undefined };
+  'workflow.check': WorkflowOutline & { text: string };
+  'workflow.editStep': string;
+  'workflow.startPointing': { runId: string };
+  'workflow.pointedAt': Record<string, string>;
+  'workflow.checkFile': { name: string; steps: number; rows: number | undefined; notes: string[] };
+  /** `unfinished`: a run of these rows that stopped halfway. */
+  'workflow.previewRows': RowsPreview & { unfinished?: WorkflowResult | undefined };
+  'workflow.table': ResultsTable;
   'workflow.save': WorkflowListing;
   'workflow.import': WorkflowListing;
   'workflow.run': { runId: string };

@@ -7,6 +7,7 @@ import {
   type workflowCommands,
 } from '@chaperone/core';
 import { openModel } from '@chaperone/providers';
+import { csvOf } from '@chaperone/runs';
 import { writeAtomically } from '@chaperone/runs/files';
 import {
   allSteps,
@@ -21,12 +22,17 @@ import {
   MOST_YAML_BYTES,
   nextTime,
   outlineOf,
+  Pointing,
+  previewOf,
   problemsError,
   proposeRepair,
   readPlan,
+  readSheet,
   readTextFile,
   Results,
+  scheduledInputsName,
   Scheduler,
+  withStepEdit,
   type Arrangement,
 } from '@chaperone/workflows';
 import type { Area, EngineParts, Input } from '../area.ts';
@@ -39,6 +45,7 @@ export function workflowsArea(
   const library = new Library(parts.home);
   const results = new Results(parts);
   const jobs = new Jobs(parts, library, results);
+  const pointing = new Pointing(parts);
   const drafts = new Drafts(parts, add);
 
   async function describe(
@@ -91,19 +98,45 @@ export function workflowsArea(
     return changed(await library.add(outlineOf(text, jobs.grammar).name || fallbackName, text));
   }
 
+  async function forgetScheduledInputs(id: string): Promise<void> {
+    const hasSome = (await library.arrangements())[id]?.schedule?.givenNames;
+    // A locked vault must not keep a schedule from being taken away.
+    if (hasSome) await Promise.allSettled([parts.vault.keep(scheduledInputsName(id), undefined)]);
+  }
+
+  async function previewRows({
+    id,
+    rowsFile,
+    rowChoices = {},
+  }: Input<'workflow.previewRows'>): Promise<CommandResult<'workflow.previewRows'>> {
+    const { inputs, file } = await read(id);
+    const sheet = await readSheet(rowsFile, inputs, rowChoices.encoding);
+    // Rows that cannot be run yet are shown too, so that the person can mend the match.
+    const plan = await readPlan(jobs.grammar, { file, rowsFile, rowChoices }).catch(
+      () => undefined,
+    );
+    return {
+      ...previewOf(sheet, inputs, rowChoices),
+      unfinished: plan && (await jobs.unfinished(plan)),
+    };
+  }
+
   async function schedule({
     id,
     schedule: wanted,
+    inputs,
   }: Input<'workflow.schedule'>): Promise<WorkflowListing> {
     if (wanted) {
       nextTime(wanted.cron, new Date());
       // Nobody will be there to give an input, or to mend a mistake.
-      checkedSites(
-        await readPlan(jobs.grammar, { file: library.fileOf(id), rowsFile: wanted.rowsFile }),
-      );
+      checkedSites(await readPlan(jobs.grammar, { ...wanted, file: library.fileOf(id), inputs }));
     }
+    const givenNames = Object.keys((wanted && inputs) ?? {});
+    if (givenNames.length > 0)
+      await parts.vault.keep(scheduledInputsName(id), JSON.stringify(inputs));
+    else await forgetScheduledInputs(id);
     await library.arrange(id, {
-      schedule: wanted,
+      schedule: wanted && { ...wanted, givenNames: givenNames.length > 0 ? givenNames : undefined },
       handledUpTo: wanted && new Date().toISOString(),
     });
     return changed(id);
@@ -132,11 +165,23 @@ export function workflowsArea(
   }
 
   return {
-    scheduler: new Scheduler({ library, results, jobs, emit }),
+    scheduler: new Scheduler({ library, results, jobs, emit, vault: parts.vault }),
     handlers: {
       'workflow.list': list,
-      'workflow.read': ({ id }) => read(id),
-      'workflow.check': ({ text }) => outlineOf(text, jobs.grammar),
+      'workflow.read': async ({ id }) => ({
+        ...(await read(id)),
+        unsaved: await library.unsaved(id),
+      }),
+      'workflow.check': ({ text }) => ({ ...outlineOf(text, jobs.grammar), text }),
+      'workflow.editStep'({ text, line, edit }) {
+        const edited = withStepEdit(text, line, edit);
+        const [problem] = outlineOf(edited, jobs.grammar).problems;
+        if (problem) throw new ChaperoneError('bad-input', problem.message);
+        return edited;
+      },
+      'workflow.keepUnsaved': ({ id, text }) => library.keepUnsaved(id, text),
+      'workflow.startPointing': ({ url }) => pointing.start(url),
+      'workflow.pointedAt': ({ runId }) => pointing.answer(runId),
       async 'workflow.checkFile'(input) {
         const plan = await readPlan(jobs.grammar, input);
         if (input.inputs ?? input.rowsFile) checkedSites(plan);
@@ -145,14 +190,18 @@ export function workflowsArea(
           name,
           steps: allSteps(steps).length,
           rows: input.rowsFile ? plan.rows.length : undefined,
+          notes: plan.notes,
         };
       },
+      'workflow.previewRows': previewRows,
       async 'workflow.save'({ id, text }) {
         if (id === undefined) return add(text);
         await library.write(id, text);
+        await library.keepUnsaved(id, undefined);
         return changed(id);
       },
       async 'workflow.remove'({ id }) {
+        await forgetScheduledInputs(id);
         await library.remove(id);
         await results.prune(id, 0);
         emit({ type: 'workflows.changed' });
@@ -169,6 +218,11 @@ export function workflowsArea(
       'workflow.resume': async (input) => ({ runId: (await jobs.resume(input)).run.id }),
       'workflow.results': async ({ id }) =>
         (await results.ofWorkflow(id)).map(({ result }) => result),
+      async 'workflow.table'({ runId, file }) {
+        const table = await jobs.table(runId);
+        if (file) await writeAtomically(file, csvOf([table.columns, ...table.rows]));
+        return table;
+      },
       'workflow.record': (input) => drafts.record(input),
       'workflow.finishRecording': ({ runId }) => drafts.finishRecording(runId),
       'workflow.saveRun': (input) => drafts.saveRun(input),

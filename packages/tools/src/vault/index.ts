@@ -54,7 +54,8 @@ async function named<Entry extends VaultEntry>(
   for (const entry of entries) {
     if (isWanted(entry.name) || isWanted(await maskedName(call, entry))) return entry;
   }
-  return undefined;
+  const renamed = entries.filter(({ formerNames }) => formerNames?.some(isWanted));
+  return call.session.trustsText && renamed.length === 1 ? renamed[0] : undefined;
 }
 
 function loginsFor({ origin, fields }: Page, entries: VaultEntry[]): Login[] {

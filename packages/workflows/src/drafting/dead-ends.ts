@@ -19,7 +19,7 @@ export function entriesAround(recorded: RecordedStep[], index: number): Recorded
 
 /** Of several entries in one field before anything is pressed, only the last counts. */
 function withoutCorrections(recorded: RecordedStep[]): RecordedStep[] {
-  const fieldOf = ({ input }: RecordedStep): string => JSON.stringify(input.target);
+  const fieldOf = ({ input, group }: RecordedStep): string => group ?? JSON.stringify(input.target);
   const kept: RecordedStep[] = [];
   for (const step of recorded) {
     kept.push(step);

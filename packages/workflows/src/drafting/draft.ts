@@ -2,6 +2,8 @@ import type { Masker } from '@chaperone/core';
 import type { RecordedStep } from '@chaperone/tools';
 import { entriesAround, withoutDeadEnds } from './dead-ends.ts';
 import { Generaliser } from './generaliser.ts';
+import { signInsOf } from './sign-ins.ts';
+import { successCheck } from './success-check.ts';
 import { workflowText } from './workflow-text.ts';
 
 /** One check of a task's goal contract, masked. */
@@ -49,7 +51,11 @@ function withVaultSignIns(
       );
     if (user) replaced.set(user, []);
     replaced.set(step, [
-      { tool: 'fill_login', input: { entry: login?.name ?? hostname }, url: step.url },
+      {
+        tool: 'fill_login',
+        input: { entry: login?.name ?? hostname, target: step.input.target },
+        url: step.url,
+      },
     ]);
   }
   return recorded.flatMap((step) => replaced.get(step) ?? step);
@@ -81,16 +87,44 @@ async function expectationsOf(
   return conditions.map((expect) => ({ expect }));
 }
 
+/** The arguments of a step that chose something, with an input for the choice. */
+async function withChoiceAsInput(
+  { tool, input, field, group }: RecordedStep,
+  generaliser: Generaliser,
+): Promise<Record<string, unknown> | undefined> {
+  const { label, name = label, near } = input.target ?? {};
+  if (tool === 'check' && (group || input.target?.role === 'radio')) {
+    const choice = name ?? field?.label;
+    if (!choice) return undefined;
+    const slot = await generaliser.chosen(choice, group ?? 'choice', field);
+    return { target: { role: 'radio', name: slot, near: await generaliser.written(near, 'near') } };
+  }
+  if (tool !== 'select' && tool !== 'check') return undefined;
+  const target = await generaliser.written(input.target);
+  const called = field?.label || name || '';
+  return tool === 'select'
+    ? { target, option: await generaliser.chosen(String(input.option), called, field) }
+    : {
+        target,
+        checked: await generaliser.chosen(
+          input.checked === false ? 'no' : 'yes',
+          called,
+          undefined,
+        ),
+      };
+}
+
 /** The text of a workflow that does again what was done, with no password or personal value in it. */
 export async function draftWorkflow(request: DraftRequest): Promise<string> {
   const notes = new Set<string>();
+  const outcome = request.recorded.findLast(({ confirmations }) => confirmations);
   const [first] = request.recorded;
   const opening =
     first && first.tool !== 'navigate'
       ? [{ tool: 'navigate', input: { url: first.url }, url: '' }]
       : [];
   const recorded = withVaultSignIns(
-    withoutDeadEnds([...opening, ...request.recorded]),
+    withoutDeadEnds([...opening, ...request.recorded.filter((step) => step !== outcome)]),
     request,
     notes,
   );
@@ -98,16 +132,33 @@ export async function draftWorkflow(request: DraftRequest): Promise<string> {
   // Fields say what their values are, so they are read first and known wherever else they stand.
   const typed = new Map<RecordedStep, string>();
   for (const step of recorded.filter(({ tool }) => tool === 'type')) {
-    typed.set(step, await generaliser.entered(String(step.input.text), step.field));
+    typed.set(step, await generaliser.entered(String(step.input.text), step));
   }
   const steps: Record<string, unknown>[] = [];
-  for (const step of recorded) {
+  const signIns = signInsOf(recorded);
+  for (const [index, step] of recorded.entries()) {
     const { tool, input, field } = step;
-    const written = typed.has(step)
-      ? { target: await generaliser.written(input.target), text: typed.get(step) }
-      : await generaliser.written(input, '', field);
-    steps.push({ [tool]: 'entry' in input ? input : written });
+    const signIn = signIns.find(({ first, last }) => first <= index && index <= last);
+    let written: unknown;
+    if ('entry' in input) written = { entry: input.entry, submit: input.submit };
+    else if (typed.has(step))
+      written = { target: await generaliser.written(input.target), text: typed.get(step) };
+    else {
+      const chosen = signIn ? undefined : await withChoiceAsInput(step, generaliser);
+      written = chosen ?? (await generaliser.written(input, '', field));
+    }
+    if (signIn?.first === index) {
+      const condition = { element_exists: await generaliser.written(signIn.sign) };
+      // oxlint-disable-next-line unicorn/no-thenable -- `then` is a key of the file format
+      steps.push({ if: condition, then: [] });
+    }
+    const block = signIn && (steps.at(-1)?.then as unknown[] | undefined);
+    (block ?? steps).push({ [tool]: written });
   }
+  const check = outcome && (await successCheck(recorded, outcome, generaliser));
+  if (check) steps.push({ expect: check });
+  else if (outcome && recorded.at(-1)?.tool !== 'expect')
+    notes.add('The page showed no sign of success, so add an “expect” as the last step.');
   steps.push(...(await expectationsOf(request.checks ?? [], generaliser)));
   const addresses = recorded.flatMap(({ url, input }, index) => [
     index > 0 ? url : '',

@@ -19,10 +19,13 @@ export function monitorText({
   url: written,
   css,
   untilText,
+  gone,
 }: ParsedInput<'workflow.monitor'>): string {
   const url = startUrlOf(written);
   const target = { css: asLiteral(css || 'body') };
-  const until = untilText && { expect: { target, contains: asLiteral(untilText) } };
+  const until = untilText && {
+    expect: { [gone ? 'no_longer_says' : 'says']: asLiteral(untilText), ...(css && { target }) },
+  };
   const steps = [
     { navigate: { url: asLiteral(url) } },
     until || { extract: { target, as: 'content', all: true } },

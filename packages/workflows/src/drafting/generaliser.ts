@@ -4,30 +4,50 @@ import { asLiteral } from '../templates.ts';
 
 const NAMES_AN_ELEMENT = new Set(['name', 'text', 'near']);
 
-/** Turns what was entered, and whatever is personal, into inputs. A personal value gets no default. */
+/** Turns what was entered, and whatever is personal, into inputs. What was entered is only an example, and a personal value is not even that. */
 export class Generaliser {
-  readonly inputs = new Map<string, { default?: string }>();
+  readonly inputs = new Map<string, { example?: string }>();
   readonly #masker: Masker;
   /** By the value as it was entered, and by its placeholder. */
   readonly #names = new Map<string, string>();
+
+  /** By field and value: one value in two fields is two inputs. */
+  readonly #fields = new Map<string, string>();
 
   constructor(masker: Masker) {
     this.#masker = masker;
   }
 
   /** The slot for what was typed into a field. */
-  async entered(text: string, field: RecordedStep['field']): Promise<string> {
+  async entered(text: string, { field, input }: RecordedStep): Promise<string> {
     const label = field?.label ?? '';
     if (field?.type === 'password') return `{{${this.#add(await this.#masked(label), {})}}}`;
     if (!text.trim()) return text;
     const masked = await this.#masked(text, field && { label, field });
     const isPersonal = masked.search(PLACEHOLDER) >= 0;
+    const key = JSON.stringify([input.target, text]);
     const name =
-      this.#names.get(text) ??
-      this.#names.get(masked) ??
-      this.#add(await this.#masked(label), isPersonal ? {} : { default: text });
-    this.#names.set(text, name).set(masked, name);
+      this.#fields.get(key) ??
+      this.#add(await this.#masked(label), isPersonal ? {} : { example: text });
+    this.#fields.set(key, name);
+    for (const spelling of [text, masked])
+      if (!this.#names.has(spelling)) this.#names.set(spelling, name);
     return `{{${name}}}`;
+  }
+
+  /** The slot for what was chosen in a menu, a checkbox or a group of radio buttons. */
+  async chosen(choice: string, label: string, field: RecordedStep['field']): Promise<string> {
+    const isPersonal =
+      (await this.#masked(choice, field && { label, field })).search(PLACEHOLDER) >= 0;
+    return `{{${this.#add(await this.#masked(label), isPersonal ? {} : { example: choice })}}}`;
+  }
+
+  /** The pieces of a text that would be the same for other inputs. */
+  async fixedParts(text: string, entered: string[]): Promise<string[]> {
+    const rest = entered.reduce((left, value) => left.replaceAll(value, '\n'), text);
+    const masked = (await this.#masked(rest)).replace(PLACEHOLDER, '\n');
+    const parts = masked.split(/\n|[“"„«][^”"“»]*[”"“»]|\S*\d\S*/);
+    return parts.map((part) => part.replace(/^[^\p{L}]+|[^\p{L}]+$/gu, '')).filter(Boolean);
   }
 
   /** Any other arguments, with a slot for each personal value and for each name that was typed earlier. */
@@ -63,7 +83,7 @@ export class Generaliser {
     return passage?.excerpt() ?? '';
   }
 
-  #add(label: string, input: { default?: string }): string {
+  #add(label: string, input: { example?: string }): string {
     const words = label
       .replace(PLACEHOLDER, ' ')
       .toLowerCase()

@@ -1,13 +1,16 @@
-import { ChaperoneError, isFinished, type WorkflowResult } from '@chaperone/core';
+import { ChaperoneError, isFinished, vouchFor, type WorkflowResult } from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
 import { safe } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
 import type { JobRequest } from './job.ts';
 import { digestOf } from './plan.ts';
 import { type Progress, type Results } from './results.ts';
+import type { RowDetails } from './results-table.ts';
 import { finishedDigestOf, type Kept } from './resumption.ts';
 
 type RowResult = WorkflowResult['rows'][number];
+
+export const ALREADY_THERE = safe`You said that it is already there.`;
 
 interface Ending {
   status: WorkflowResult['status'];
@@ -20,6 +23,8 @@ function progressAtStart(run: Run, request: JobRequest): Progress {
   const { id: runId, startedAt } = run.timeline.summary;
   const rows = plan.rows.map(({ line }, index): RowResult => {
     const earlier = resumption?.earlier.result.rows[index];
+    if (resumption?.alreadyThere.includes(index))
+      return { line, status: 'completed_unverified', message: ALREADY_THERE };
     // The earlier message has that run's placeholders, which would stand for other values here.
     return earlier && isFinished(earlier.status)
       ? { ...earlier, message: 'In an earlier run.' }
@@ -40,17 +45,22 @@ function progressAtStart(run: Run, request: JobRequest): Progress {
     file: plan.file,
     textDigest: digestOf(plan.text),
     rowsFile: plan.rowsFile,
+    rowChoices: plan.rowChoices,
+    wrote: resumption?.earlier.wrote,
     finishedDigest: finishedDigestOf(plan, rows),
     options,
     givenNames: Object.keys(plan.given),
     keptInVault: false,
-    sent: resumption?.earlier.sent ?? [],
+    sent: (resumption?.earlier.sent ?? []).filter(
+      (index) => rows[index]?.status === 'waiting' && !resumption?.notThere.includes(index),
+    ),
   };
 }
 
 /** Writes down how far a job has got, for the window and for a resume. */
 export class JobRecord {
   readonly progress: Progress;
+  readonly details: RowDetails[];
   readonly #parts: WorkflowParts;
   readonly #results: Results;
   readonly #run: Run;
@@ -64,10 +74,16 @@ export class JobRecord {
     this.#request = request;
     this.#kept = { given: request.plan.given, variables: [] };
     this.progress = progressAtStart(run, request);
+    const { rows } = this.progress.result;
+    this.details = (request.resumption?.details ?? []).filter(
+      ({ index }) => rows[index]?.message !== ALREADY_THERE && rows[index]?.status !== 'waiting',
+    );
+    run.journal.keep('workflow-rows', () => this.details);
   }
 
   async begin(): Promise<void> {
     this.progress.result.name = this.#run.timeline.summary.title;
+    await this.#run.journal.write();
     await this.#save();
     await this.#request.resumption?.retire();
     this.#parts.emit({ type: 'workflows.changed' });
@@ -99,8 +115,9 @@ export class JobRecord {
     this.#tell();
   }
 
-  setSent(index: number, sent: boolean): Promise<void> {
+  setSent(index: number, sent: boolean, wrote: boolean): Promise<void> {
     const others = this.progress.sent.filter((each) => each !== index);
+    this.progress.wrote ||= wrote;
     this.progress.sent = sent ? [...others, index] : others;
     return this.#results.save(this.progress);
   }
@@ -113,7 +130,18 @@ export class JobRecord {
     await this.#save();
   }
 
-  endRow(index: number, outcome: Omit<RowResult, 'line'>): void {
+  endRow(
+    index: number,
+    outcome: Omit<RowResult, 'line'>,
+    extracted: RowDetails['extracted'] = {},
+  ): void {
+    const { masker } = this.#run;
+    const real =
+      isFinished(outcome.status) && Object.keys(extracted).length > 0
+        ? ''
+        : masker.restore(vouchFor(outcome.message));
+    const message = masker.holdsPassword(real) ? outcome.message : real;
+    this.details.push({ index, message, extracted });
     const { progress } = this;
     const { rows } = progress.result;
     Object.assign(rows[index] as RowResult, outcome);

@@ -4,6 +4,7 @@ import { webAddress, type ToolResult } from '@chaperone/tools';
 import type { Place } from '../running/player.ts';
 import type { ToolStep } from '../workflow.ts';
 import type { OwnValues } from './own-values.ts';
+import type { RowWatch } from './row-watch.ts';
 import { RunStage } from './run-stage.ts';
 
 /** What a row's steps tell the job that they belong to. */
@@ -11,13 +12,15 @@ export interface RowRecord {
   /** Before each step. */
   reached(step: ToolStep): void;
   /** Resolves once it is on disk. */
-  setSent(sent: boolean): Promise<void>;
+  setSent(sent: boolean, wrote: boolean): Promise<void>;
   /** Resolves once a restart could go on from `place`. With none, the pause is over. */
   setPause(place: Place | undefined): Promise<void>;
 }
 
 const SENDS_NOTHING =
   /^(navigate|type|select|expect|extract|if|wait_for|pause|scroll|hover|snapshot|screenshot|read_page|find)$/;
+
+const LEAVES_THE_PAGE = /^(navigate|back|forward|reload)$/;
 
 function destinationOf(input: unknown): string | undefined {
   const { url } = Object(input) as { url?: unknown };
@@ -34,13 +37,22 @@ function destinationOf(input: unknown): string | undefined {
 export class JobStage extends RunStage {
   readonly #record: RowRecord;
   readonly #values: OwnValues;
-  #hasSent: boolean;
+  readonly #watch: RowWatch;
+  /** In an earlier run. */
+  readonly #hadSent: boolean;
+  #isMarkedSent: boolean;
+  #isMarkedWritten = false;
+  #isVerified = false;
 
-  constructor(run: Run, row: { record: RowRecord; values: OwnValues; hasSent: boolean }) {
+  constructor(
+    run: Run,
+    row: { record: RowRecord; values: OwnValues; watch: RowWatch; hasSent: boolean },
+  ) {
     super(run);
     this.#record = row.record;
     this.#values = row.values;
-    this.#hasSent = row.hasSent;
+    this.#watch = row.watch;
+    this.#hadSent = this.#isMarkedSent = row.hasSent;
   }
 
   override announce(step: ToolStep): Promise<void> {
@@ -53,22 +65,51 @@ export class JobStage extends RunStage {
     for (const url of [this.run.session.address(), destinationOf(input)]) {
       if (url && webAddress(url)) this.#values.permitAt(url);
     }
-    const maySend = !this.#hasSent && !SENDS_NOTHING.test(tool);
-    if (maySend) await this.#record.setSent(true);
+    if (LEAVES_THE_PAGE.test(tool)) {
+      const objection = await this.judge();
+      if (objection) throw objection;
+      this.#watch.leavePage();
+    }
+    const mayPress =
+      !SENDS_NOTHING.test(tool) || (Object(input) as { submit?: boolean }).submit === true;
+    if (mayPress) {
+      await this.#watch.beforePress();
+      await this.#markSent(true);
+    }
     const result = await super.call(tool, input);
-    const consequence = result.script?.consequence ?? (maySend ? 'pressed' : 'none');
-    const hasSent =
-      this.#hasSent ||
-      consequence === 'sent' ||
-      (consequence === 'pressed' && result.fault !== undefined);
-    if (hasSent !== (this.#hasSent || maySend)) await this.#record.setSent(hasSent);
-    this.#hasSent = hasSent;
+    this.#watch.afterStep(tool, input, result, mayPress);
+    if (tool === 'expect') this.#isVerified = !result.fault;
+    else if (result.script?.consequence !== 'none') this.#isVerified = false;
+    await this.#markSent(this.#watch.mayHaveSent);
     return result;
+  }
+
+  /** Waits for what the row has sent, and says why that has failed, if it has. */
+  async judge(): Promise<ChaperoneError | undefined> {
+    await this.#watch.settle(this.run.signal);
+    const objection = await this.#watch.objection(this.#isVerified);
+    // A row that went well stays marked until it is recorded as finished.
+    if (objection) await this.recordWhatWasSent();
+    return objection;
+  }
+
+  /** For a row that has failed, once it has been judged. */
+  recordWhatWasSent(): Promise<void> {
+    return this.#markSent(this.#watch.mayHaveSent);
+  }
+
+  async #markSent(now: boolean): Promise<void> {
+    const [sent, wrote] = [now || this.#hadSent, this.#watch.hasWritten];
+    if (sent === this.#isMarkedSent && wrote === this.#isMarkedWritten) return;
+    [this.#isMarkedSent, this.#isMarkedWritten] = [sent, wrote];
+    await this.#record.setSent(sent, wrote);
   }
 
   override async pause(message: string | undefined, place: Place): Promise<ToolResult> {
     await this.#record.setPause(place);
     const result = await super.pause(message, place);
+    // What the page shows now is the person's doing.
+    this.#watch.leavePage();
     if (!result.fault) await this.#record.setPause(undefined);
     return result;
   }

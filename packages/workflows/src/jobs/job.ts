@@ -1,12 +1,13 @@
-import { faultOf, messageOf, vouchFor, type RunOptions, type Safe } from '@chaperone/core';
 import {
-  askToRepeat,
-  statusAfter,
-  type Run,
-  type RunOutcome,
-  type RunRequest,
-} from '@chaperone/runs';
-import { safe, type MaskedDocument } from '@chaperone/tools';
+  ChaperoneError,
+  faultOf,
+  messageOf,
+  vouchFor,
+  type RunOptions,
+  type Safe,
+} from '@chaperone/core';
+import { statusAfter, type Run, type RunOutcome, type RunRequest } from '@chaperone/runs';
+import { joinSafe, safe, type MaskedDocument } from '@chaperone/tools';
 import { toolsForScripts } from '../steps/targeted-tools.ts';
 import type { WorkflowParts } from '../parts.ts';
 import { extractedNames, type ToolStep } from '../workflow.ts';
@@ -14,13 +15,16 @@ import { Player, StepFailure } from '../running/player.ts';
 import { type Row } from '../reading/rows.ts';
 import { type Variables } from '../templates.ts';
 import { workflowApprover } from './approvals.ts';
-import { JobRecord } from './job-record.ts';
+import { ALREADY_THERE, JobRecord } from './job-record.ts';
 import { JobStage, type RowRecord } from './job-stage.ts';
 import { OwnValues } from './own-values.ts';
 import { checkedSites, valuesFor, type Plan } from './plan.ts';
 import type { Progress, Results } from './results.ts';
 import type { Resumption } from './resumption.ts';
+import type { RowDetails } from './results-table.ts';
+import { Rejection, RowWatch } from './row-watch.ts';
 import { reportOf } from './rows-report.ts';
+import { SessionWatch } from './session-watch.ts';
 
 export interface JobRequest {
   plan: Plan;
@@ -30,6 +34,7 @@ export interface JobRequest {
   closeTabs?: boolean | undefined;
   stepThrough?: boolean | undefined;
   scheduled?: boolean | undefined;
+  firstRowOnly?: boolean | undefined;
   resumption?: Resumption | undefined;
 }
 
@@ -42,6 +47,14 @@ export interface Breakage {
 
 // So many in a row point at the workflow, and not at the rows.
 const MOST_FAILURES_IN_A_ROW = 3;
+// A site that turns rows down is working, and bad rows often stand together.
+const MOST_REJECTIONS_IN_A_ROW = 20;
+
+interface RowOutcome extends RunOutcome {
+  endsJob?: boolean;
+  wasRejected?: boolean;
+  extracted?: RowDetails['extracted'];
+}
 
 /** One run of a workflow over its rows. */
 export class Job {
@@ -51,6 +64,7 @@ export class Job {
   readonly #record: JobRecord;
   readonly #runRequest: RunRequest;
   readonly #sites: string[];
+  readonly #tab: SessionWatch;
   readonly #extracted: unknown[] = [];
   #stepping: boolean;
   #isHeld = false;
@@ -65,12 +79,13 @@ export class Job {
       run: () => run,
       waitsForGood: scheduled === true && parts.queue.attended,
     };
+    const tab = new SessionWatch();
     const runRequest: RunRequest = {
       ...options,
       kind: 'workflow',
       title: plan.workflow.name,
       trustsText: true,
-      adaptTools: toolsForScripts,
+      adaptTools: (tools) => tab.through(toolsForScripts(tools)),
       tabId: resumption?.pause?.tabId,
       keepTabs: !request.closeTabs,
       approver: (person) => workflowApprover(person, standing),
@@ -78,7 +93,7 @@ export class Job {
     const run: Run = await parts.runs.open(runRequest);
     await parts.chrome.get();
     const record = new JobRecord(parts, results, run, request);
-    return new Job({ request, run, runRequest, record, sites });
+    return new Job({ request, run, runRequest, record, sites, tab });
   }
 
   private constructor(given: {
@@ -87,7 +102,9 @@ export class Job {
     runRequest: RunRequest;
     record: JobRecord;
     sites: string[];
+    tab: SessionWatch;
   }) {
+    this.#tab = given.tab;
     this.run = given.run;
     this.request = given.request;
     this.#runRequest = given.runRequest;
@@ -98,6 +115,10 @@ export class Job {
 
   get progress(): Progress {
     return this.#record.progress;
+  }
+
+  get details(): RowDetails[] {
+    return this.#record.details;
   }
 
   /** Never rejects. Resolves when the run has ended. */
@@ -124,66 +145,116 @@ export class Job {
   }
 
   async #playRows(): Promise<RunOutcome> {
-    const { plan, resumption } = this.request;
+    const { plan, resumption, firstRowOnly } = this.request;
     const { masker, timeline } = this.run;
+    for (const note of plan.notes) timeline.notice(await masker.mask(note));
     const { rows } = this.progress.result;
     // A paused row goes first, while the tab is still as it left it.
     const order = [...plan.rows.entries()].sort(
       ([a], [b]) => Number(b === resumption?.pause?.row) - Number(a === resumption?.pause?.row),
     );
-    let failures = 0;
+    let [failures, rejections] = [0, 0];
     for (const [index, row] of order) {
       const entry = rows[index];
-      if (entry?.status !== 'waiting') continue;
+      const failedBefore = resumption?.earlier.result.rows[index]?.status === 'failed';
+      if (entry?.status !== 'waiting' || (resumption?.failedOnly && !failedBefore)) continue;
       if (plan.rowsFile) timeline.notice(safe`Row ${index + 1} of ${rows.length}`);
       await this.#record.beginRow(entry);
-      const { status, answer, endsJob } = await this.#playRow(index, row);
-      this.#record.endRow(index, { status, message: answer });
+      const { status, answer, endsJob, wasRejected, extracted } = await this.#playRow(index, row);
+      this.#record.endRow(index, { status, message: answer }, extracted);
       if (!plan.rowsFile) return { status, answer };
-      failures = status === 'failed' ? failures + 1 : 0;
-      if (endsJob || failures === MOST_FAILURES_IN_A_ROW) break;
+      if (status !== 'failed') [failures, rejections] = [0, 0];
+      else if (wasRejected && !failedBefore) rejections++;
+      else if (!failedBefore) failures++;
+      const isHopeless =
+        failures === MOST_FAILURES_IN_A_ROW || rejections === MOST_REJECTIONS_IN_A_ROW;
+      if (endsJob || isHopeless || firstRowOnly) break;
     }
     const { status, report } = reportOf(rows);
     return { status, answer: masker.remask(vouchFor(report)) };
   }
 
-  async #playRow(index: number, row: Row): Promise<RunOutcome & { endsJob?: boolean }> {
+  async #playRow(index: number, row: Row): Promise<RowOutcome> {
     const { plan, options, resumption } = this.request;
     const { run } = this;
     const pause = resumption?.pause?.row === index ? resumption.pause : undefined;
     const variables: Variables = new Map([...valuesFor(plan, row), ...(pause?.variables ?? [])]);
     const values = new OwnValues(run.masker, plan.workflow);
     const hasSent = this.progress.sent.includes(index);
-    const stage = new JobStage(run, { record: this.#recordOf(index, variables), values, hasSent });
+    const watch = new RowWatch(this.#tab);
+    const record = this.#recordOf(index, variables);
+    const stage = new JobStage(run, { record, values, watch, hasSent });
     const player = new Player(stage, plan.grammar.catalogue, variables);
     try {
       await values.learn(variables);
       this.#record.keepInputs();
       for (const rule of [...this.#sites, ...(options.allowSites ?? [])])
         values.permitAt(`http://${rule.replace(/^\*\./, '')}`);
-      if (hasSent && !pause)
-        await askToRepeat(
-          run.person,
-          plan.rowsFile ? safe`row ${index + 1}` : safe`the workflow from its start`,
-        );
+      const withheld = hasSent && !pause && (await this.#askToRepeat(index));
+      if (withheld) return withheld;
       if (pause?.reopen) await stage.reopen(pause.reopen, pause.place);
       await player.play(plan.workflow.steps, pause?.place);
+      const objection = await stage.judge();
+      if (objection) throw objection;
     } catch (error) {
-      return this.#failureOf(error);
+      return this.#failureOf(await this.#causeOf(error, stage));
     }
-    this.#extracted.push(extractedNames(plan.workflow).map((name) => variables.get(name)));
+    const names = extractedNames(plan.workflow);
+    this.#extracted.push(names.map((name) => variables.get(name)));
+    const extracted = Object.fromEntries(
+      names.map((name) => [name, [variables.get(name) ?? []].flat().join(', ')]),
+    );
     const plain = plan.rowsFile ? safe`` : safe`The workflow ran to its end.`;
-    const answer = (await values.answer(variables)) || stage.lastRead || plain;
-    return { status: player.verified ? 'completed' : 'completed_unverified', answer };
+    const said = (await values.answer(variables)) || stage.lastRead || plain;
+    const answer = joinSafe([said, watch.doubt]);
+    const status = player.verified && !watch.doubt ? 'completed' : 'completed_unverified';
+    return { status, answer, extracted };
   }
 
-  async #failureOf(error: unknown): Promise<RunOutcome & { endsJob: boolean }> {
+  /** How a row that may have been sent ends, unless the person wants it done again. */
+  async #askToRepeat(index: number): Promise<RowOutcome | undefined> {
+    const what = this.request.plan.rowsFile
+      ? safe`row ${index + 1}`
+      : safe`the workflow from its start`;
+    const reason = safe`It may already have bought or sent something. Check on the site first.`;
+    const card = {
+      title: safe`Repeat ${what}`,
+      reasons: [reason],
+      site: '',
+      values: [],
+      mayBeDone: true,
+    };
+    const answer = await this.run.person.approve({ ...card, kind: 'action', classes: ['replay'] });
+    if (answer.decision === 'approve') return undefined;
+    if (answer.decision === 'deny' && answer.alreadyDone)
+      return { status: 'completed_unverified', answer: ALREADY_THERE };
+    // The other rows do not depend on this one.
+    return { status: 'needs_person', answer: safe`Not repeated without a yes: ${what}. ${reason}` };
+  }
+
+  /** A step often fails because the site turned down the one before, and then that is the news. */
+  async #causeOf(error: unknown, stage: JobStage): Promise<unknown> {
+    if (!(error instanceof StepFailure) || error.fatal || !/^(failed|timeout)$/.test(error.fault))
+      return error;
+    if (error.cause instanceof Rejection) return error.cause;
+    try {
+      const objection = await stage.judge();
+      await stage.recordWhatWasSent();
+      return objection ?? error;
+    } catch (later) {
+      if (later instanceof ChaperoneError || this.run.signal.aborted) return error;
+      throw later;
+    }
+  }
+
+  async #failureOf(error: unknown): Promise<RowOutcome> {
     const { masker, signal } = this.run;
     if (signal.aborted) return { ...(await this.run.outcomeOf(error)), endsJob: true };
     const status = statusAfter(faultOf(error));
     const answer = await masker.mask(messageOf(error));
+    if (error instanceof Rejection) return { status, answer, wasRejected: true };
     if (!(error instanceof StepFailure))
-      return { status, answer, endsJob: this.progress.pause !== undefined };
+      return { status, answer, endsJob: status !== 'failed' || this.progress.pause !== undefined };
     const { step, fatal } = error;
     if (step.kind === 'tool' && step.targetRange && error.detail === 'lost-target') {
       const page = await this.run.session.readDocument().catch(() => undefined);
@@ -202,7 +273,7 @@ export class Job {
         this.#isHeld = this.#stepping;
         if (this.#stepping) control.pause();
       },
-      setSent: (sent) => this.#record.setSent(row, sent),
+      setSent: (sent, wrote) => this.#record.setSent(row, sent, wrote),
       setPause: (place) => {
         const { plan, closeTabs } = this.request;
         // The tab is the person's now, whatever ends the run.

@@ -1,4 +1,11 @@
-import { ChaperoneError, type ParsedInput, type RunOptions } from '@chaperone/core';
+import {
+  ChaperoneError,
+  isFinished,
+  type ParsedInput,
+  type ResultsTable,
+  type RunOptions,
+  type WorkflowResult,
+} from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
 import { normaliseSiteRule } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
@@ -9,7 +16,8 @@ import { Job, type JobRequest } from './job.ts';
 import type { Library } from '../library.ts';
 import { digestOf, grammarOf, readPlan, runOptionsIn, type Plan } from './plan.ts';
 import type { Results } from './results.ts';
-import { prepareResumption } from './resumption.ts';
+import { finishedDigestOf, prepareResumption, savedDetails } from './resumption.ts';
+import { tableOf } from './results-table.ts';
 
 /** Only the sites that the text itself spells out: an input given later was never seen by the person. */
 function sitesWrittenIn({ sites, inputs }: Workflow): string[] {
@@ -46,25 +54,60 @@ export class Jobs {
   }
 
   async open(input: ParsedInput<'workflow.run'>): Promise<Job> {
-    const { id, closeTabs, stepThrough, scheduled } = input;
+    const { id, closeTabs, stepThrough, scheduled, firstRowOnly } = input;
     const file = id === undefined ? input.file : this.#library.fileOf(id);
     if (file === undefined)
       throw new ChaperoneError('bad-input', 'Name a workflow, by its id or its file.');
     const plan = await readPlan(this.grammar, { ...input, file });
-    return this.#open(plan, runOptionsIn(input), { closeTabs, stepThrough, scheduled });
+    const unfinished = !input.fromStart && !scheduled && (await this.unfinished(plan));
+    if (unfinished) {
+      const done = unfinished.rows.filter(({ status }) => isFinished(status)).length;
+      throw new ChaperoneError(
+        'needs-person',
+        `A run of these rows stopped with ${done} of ${plan.rows.length} done, and starting again would send them twice. Go on with “chaperone workflow resume ${unfinished.runId}”, or add --from-start.`,
+      );
+    }
+    return this.#open(plan, runOptionsIn(input), {
+      closeTabs,
+      stepThrough,
+      scheduled,
+      firstRowOnly,
+    });
+  }
+
+  /** The last run of the same rows, if it changed something and was then stopped or cut off. */
+  async unfinished(plan: Plan): Promise<WorkflowResult | undefined> {
+    if (!plan.rowsFile) return undefined;
+    const all = await this.#results.ofWorkflow(this.#library.idOf(plan.file) ?? 'file');
+    const last = all.find(({ file, rowsFile }) => file === plan.file && rowsFile === plan.rowsFile);
+    if (!last?.result.resumable || (!last.wrote && last.sent.length === 0)) return undefined;
+    const { rows, status } = last.result;
+    const isSame =
+      rows.length === plan.rows.length && finishedDigestOf(plan, rows) === last.finishedDigest;
+    return isSame && (status === 'stopped' || status === 'interrupted') ? last.result : undefined;
+  }
+
+  async table(runId: string): Promise<ResultsTable> {
+    const { result } = await this.#results.ofRun(runId);
+    return tableOf(result, this.#find(runId)?.details ?? (await savedDetails(this.#parts, runId)));
+  }
+
+  #find(runId: string): Job | undefined {
+    const run = this.#parts.runs.find(runId);
+    return run && this.#jobs.get(run);
   }
 
   /** Starts the job that goes on from an earlier run. */
   async resume(input: ParsedInput<'workflow.resume'>): Promise<Job> {
-    const { runId, inputs: now, closeTabs } = input;
+    const { runId, closeTabs } = input;
     if (this.#resuming.has(runId))
       throw new ChaperoneError('bad-input', 'That run has been resumed already.');
     this.#resuming.add(runId);
     try {
-      const earlierRun = this.#parts.runs.find(runId);
-      const inMemory = earlierRun && this.#jobs.get(earlierRun)?.request.plan.given;
+      const earlier = this.#find(runId);
+      const inMemory = earlier && { given: earlier.request.plan.given, details: earlier.details };
       const stores = { parts: this.#parts, results: this.#results, grammar: this.grammar };
-      const { plan, resumption } = await prepareResumption(stores, runId, { now, inMemory });
+      const { plan, resumption } = await prepareResumption(stores, input, inMemory);
       const { allowSites = [], blockSites = [], privacy, mode } = resumption.earlier.options;
       const options = {
         allowSites: [...allowSites, ...(input.allowSites ?? [])],

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { ChaperoneError, type RunOptions } from '@chaperone/core';
+import { ChaperoneError, type RowChoices, type RunOptions } from '@chaperone/core';
 import type { Runs } from '@chaperone/runs';
 import { normaliseSiteRule } from '@chaperone/tools';
 import { catalogueOf } from '../catalogue.ts';
 import { fill } from '../templates.ts';
 import { inputValues } from '../running/inputs.ts';
-import { MOST_ROWS_BYTES, parseRows, type Row } from '../reading/rows.ts';
+import { readSheet, rowsOf, type Row } from '../reading/rows.ts';
 import { MOST_YAML_BYTES } from '../reading/source.ts';
 import { parseWorkflow, problemsError, type Grammar } from '../reading/parse.ts';
 import { readTextFile } from '../reading/text-file.ts';
@@ -14,6 +14,7 @@ import { type Workflow } from '../workflow.ts';
 export interface PlanRequest {
   file: string;
   rowsFile?: string | undefined;
+  rowChoices?: RowChoices | undefined;
   inputs?: Record<string, string> | undefined;
 }
 
@@ -24,6 +25,9 @@ export interface Plan {
   workflow: Workflow;
   grammar: Grammar;
   rowsFile: string | undefined;
+  rowChoices: RowChoices | undefined;
+  /** What the person should know about how the rows were read. Raw. */
+  notes: string[];
   /** One row with no values, where there is no rows file. */
   rows: Row[];
   given: Record<string, string>;
@@ -45,15 +49,16 @@ export function runOptionsIn({ allowSites, blockSites, privacy, mode }: RunOptio
 
 export async function readPlan(
   grammar: Grammar,
-  { file, rowsFile, inputs: given = {} }: PlanRequest,
+  { file, rowsFile, rowChoices, inputs: given = {} }: PlanRequest,
 ): Promise<Plan> {
   const text = await readTextFile(file, MOST_YAML_BYTES);
   const { workflow, problems } = parseWorkflow(text, grammar);
   if (!workflow) throw problemsError(file, problems);
-  const rows = rowsFile
-    ? parseRows(rowsFile, await readTextFile(rowsFile, MOST_ROWS_BYTES), workflow.inputs)
-    : [{ line: 0, values: {} }];
-  return { file, text, workflow, grammar, rowsFile, rows, given };
+  const { inputs } = workflow;
+  const { rows, notes } = rowsFile
+    ? rowsOf(await readSheet(rowsFile, inputs, rowChoices?.encoding), inputs, rowChoices)
+    : { rows: [{ line: 0, values: {} }], notes: [] };
+  return { file, text, workflow, grammar, rowsFile, rowChoices, notes, rows, given };
 }
 
 export function valuesFor({ workflow, given, rowsFile }: Plan, row: Row): Map<string, string> {

@@ -1,6 +1,12 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { ChaperoneError, isUnderWay, RunOptions, type WorkflowResult } from '@chaperone/core';
+import {
+  ChaperoneError,
+  isUnderWay,
+  RowChoices,
+  RunOptions,
+  type WorkflowResult,
+} from '@chaperone/core';
 import { namesIn, readTextIfPresent, writeAtomically } from '@chaperone/runs/files';
 import { z } from 'zod';
 import type { WorkflowParts } from '../parts.ts';
@@ -41,6 +47,9 @@ const Progress = z.object({
   file: z.string(),
   textDigest: z.string(),
   rowsFile: z.string().optional(),
+  rowChoices: RowChoices.optional(),
+  /** Some row has changed something on a site. */
+  wrote: z.boolean().optional(),
   /** Of all finished rows together, to tell whether they are still where they were. */
   finishedDigest: z.string(),
   options: RunOptions,

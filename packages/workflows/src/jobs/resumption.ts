@@ -1,10 +1,11 @@
-import { ChaperoneError, isFinished, type WorkflowResult } from '@chaperone/core';
+import { ChaperoneError, isFinished, type ParsedInput, type WorkflowResult } from '@chaperone/core';
 import { z } from 'zod';
 import type { WorkflowParts } from '../parts.ts';
 import type { Grammar } from '../reading/parse.ts';
 import type { Place } from '../running/player.ts';
 import { digestOf, readPlan, type Plan } from './plan.ts';
 import { keptName, type Progress, type Results } from './results.ts';
+import type { RowDetails } from './results-table.ts';
 
 /** What the journal keeps of a run: its inputs and, of its last pause, the variables and the page. */
 const Kept = z.object({
@@ -21,6 +22,11 @@ export interface Resumption {
   pause?:
     | { row: number; place: Place; variables: Kept['variables']; tabId?: string; reopen?: string }
     | undefined;
+  details: RowDetails[];
+  failedOnly: boolean;
+  /** The indexes of rows in doubt that the person has looked for on the site. */
+  alreadyThere: number[];
+  notThere: number[];
   /** Makes sure that the earlier run is not resumed twice. */
   retire(): Promise<void>;
 }
@@ -44,6 +50,23 @@ async function keptOf(
   return saved?.list<Kept>('workflow')[0];
 }
 
+/** None where the journal cannot be read. The masked messages are then all that is known. */
+export async function savedDetails({ runs }: WorkflowParts, runId: string): Promise<RowDetails[]> {
+  const saved = await runs.saved(runId).catch(() => undefined);
+  return saved?.list<RowDetails>('workflow-rows') ?? [];
+}
+
+/** The indexes of these rows, each of which must be one that may have been sent. */
+function rowsInDoubt({ sent }: Progress, rows: number[] = []): number[] {
+  const other = rows.find((row) => !sent.includes(row - 1));
+  if (other === undefined) return rows.map((row) => row - 1);
+  const listed = sent.map((index) => index + 1).join(', ') || 'none';
+  throw new ChaperoneError(
+    'bad-input',
+    `Row ${other} is not in doubt. The rows that may have been sent: ${listed}.`,
+  );
+}
+
 async function pauseOf(
   { chrome }: WorkflowParts,
   earlier: Progress,
@@ -62,11 +85,12 @@ async function pauseOf(
 
 export async function prepareResumption(
   { parts, results, grammar }: { parts: WorkflowParts; results: Results; grammar: Grammar },
-  runId: string,
-  inputs: { now: Record<string, string> | undefined; inMemory: Record<string, string> | undefined },
+  input: ParsedInput<'workflow.resume'>,
+  inMemory: { given: Kept['given']; details: RowDetails[] } | undefined,
 ): Promise<{ plan: Plan; resumption: Resumption }> {
+  const { runId, failedOnly = false } = input;
   const earlier = await results.ofRun(runId);
-  const { result, file, rowsFile } = earlier;
+  const { result, file, rowsFile, rowChoices } = earlier;
   if (!result.resumable) {
     throw new ChaperoneError(
       'bad-input',
@@ -74,7 +98,7 @@ export async function prepareResumption(
     );
   }
   const kept = await keptOf(parts, earlier);
-  const given = { ...(inputs.inMemory ?? kept?.given), ...inputs.now };
+  const given = { ...(inMemory ?? kept)?.given, ...input.inputs };
   // Falling back on a default would do another job than the one that was begun.
   const lost = earlier.givenNames.filter((name) => !Object.hasOwn(given, name));
   if (lost.length > 0) {
@@ -83,7 +107,7 @@ export async function prepareResumption(
       `Inputs are stored only with a vault, and passwords never. Give these again: ${lost.join(', ')}.`,
     );
   }
-  const plan = await readPlan(grammar, { file, rowsFile, inputs: given });
+  const plan = await readPlan(grammar, { file, rowsFile, rowChoices, inputs: given });
   if (
     plan.rows.length !== result.rows.length ||
     finishedDigestOf(plan, result.rows) !== earlier.finishedDigest
@@ -101,6 +125,14 @@ export async function prepareResumption(
   }
   return {
     plan,
-    resumption: { earlier, pause: await pauseOf(parts, earlier, plan, kept), retire },
+    resumption: {
+      earlier,
+      pause: await pauseOf(parts, earlier, plan, kept),
+      details: inMemory?.details ?? (await savedDetails(parts, runId)),
+      failedOnly,
+      alreadyThere: rowsInDoubt(earlier, input.alreadyThere),
+      notThere: rowsInDoubt(earlier, input.notThere),
+      retire,
+    },
   };
 }

@@ -18,8 +18,9 @@ export function reportOf(rows: WorkflowResult['rows']): { status: EndStatus; rep
   const finished = rows.filter(({ status }) => isFinished(status)).length;
   const waiting = rows.length - lines.length;
   const heading = `${finished} of ${rows.length} rows finished${waiting > 0 ? `, ${waiting} not run` : ''}.`;
+  const worst = WORST_FIRST.find((each) => rows.some(({ status }) => status === each)) ?? 'failed';
   return {
-    status: WORST_FIRST.find((worst) => rows.some(({ status }) => status === worst)) ?? 'failed',
+    status: waiting > 0 && isFinished(worst) ? 'stopped' : worst,
     report: [heading, ...lines].join('\n'),
   };
 }

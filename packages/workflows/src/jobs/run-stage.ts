@@ -29,10 +29,10 @@ export class RunStage implements Stage {
     const { session, control, signal } = this.run;
     this.#pausesBefore = control.pauses;
     const result = await session.call(tool, input, signal);
-    this.lastRead =
-      /^(snapshot|read_page|find|extract_table)$/.test(tool) && !result.fault
-        ? result.text
-        : undefined;
+    const readsOut =
+      /^(snapshot|read_page|find|extract_table)$/.test(tool) ||
+      (tool === 'expect' && Object.keys(Object(input)).some((key) => key.endsWith('says')));
+    this.lastRead = readsOut && !result.fault ? result.text : undefined;
     return result;
   }
 

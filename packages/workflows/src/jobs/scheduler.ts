@@ -1,4 +1,5 @@
 import {
+  ChaperoneError,
   endedOnCheck,
   isFinished,
   messageOf,
@@ -8,7 +9,8 @@ import {
 import { dueNow } from '../schedule.ts';
 import { outlineOf } from '../reading/outline.ts';
 import type { Jobs } from './jobs.ts';
-import type { Arrangement, Library } from '../library.ts';
+import type { WorkflowParts } from '../parts.ts';
+import { scheduledInputsName, type Arrangement, type Library } from '../library.ts';
 import type { Progress, Results } from './results.ts';
 
 // The wall clock is looked at, because a timer stands still while the device sleeps.
@@ -46,6 +48,7 @@ interface SchedulerParts {
   library: Library;
   results: Results;
   jobs: Jobs;
+  vault: WorkflowParts['vault'];
   emit: (event: EngineEvent) => void;
 }
 
@@ -98,6 +101,8 @@ export class Scheduler {
     const job = await jobs.open({
       id,
       rowsFile: schedule.rowsFile,
+      rowChoices: schedule.rowChoices,
+      inputs: schedule.givenNames?.length ? await this.#inputsOf(id) : undefined,
       scheduled: true,
       closeTabs: true,
     });
@@ -114,6 +119,15 @@ export class Scheduler {
     );
     if (title)
       emit({ type: 'workflow.notice', runId: job.run.id, title, body: answer.slice(0, 200) });
+  }
+
+  async #inputsOf(id: string): Promise<Record<string, string>> {
+    const kept = await this.#parts.vault.kept(scheduledInputsName(id));
+    if (kept !== undefined) return JSON.parse(kept) as Record<string, string>;
+    throw new ChaperoneError(
+      'failed',
+      'Its inputs are no longer in the vault. Save the schedule again.',
+    );
   }
 
   #complain(subject: string, error: unknown): undefined {

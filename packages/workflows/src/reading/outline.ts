@@ -2,6 +2,7 @@ import type { WorkflowOutline } from '@chaperone/core';
 import { describeTarget, type Target } from '../steps/target.ts';
 import { allSteps, type Step, type ToolStep } from '../workflow.ts';
 import { parseWorkflow, type Grammar } from './parse.ts';
+import { fieldsOf, sentenceOf } from './plain-words.ts';
 import { isFields } from './shapes.ts';
 
 const GOES_WITHOUT_SAYING = new Set(['url', 'key', 'message']);
@@ -28,10 +29,15 @@ function summaryOf(step: Step): string {
 export function outlineOf(text: string, grammar: Grammar): WorkflowOutline {
   const { workflow, problems } = parseWorkflow(text, grammar);
   const { name = '', description = '', sites = [], inputs = [], steps = [] } = workflow ?? {};
+  const openingElse = new Set(
+    allSteps(steps).map(({ step }) => step.kind === 'if' && step.otherwise[0]),
+  );
   const listed = allSteps(steps).map(({ step, depth }) => ({
     line: step.line,
     depth,
     summary: summaryOf(step),
+    sentence: (openingElse.has(step) ? 'Otherwise: ' : '') + sentenceOf(step),
+    fields: fieldsOf(step),
   }));
   return { problems, name, description, sites, inputs, steps: listed };
 }

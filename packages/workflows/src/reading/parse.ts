@@ -19,7 +19,10 @@ export interface Grammar {
 
 const KEYS = ['version', 'name', 'description', 'sites', 'inputs', 'steps', 'answer'];
 const TEXT: Shape = { type: 'string' };
-const INPUT: Shape = { type: 'object', properties: { default: TEXT, description: TEXT } };
+const INPUT: Shape = {
+  type: 'object',
+  properties: { default: TEXT, description: TEXT, example: TEXT },
+};
 const MOST_SHOWN = 20;
 
 function literal(source: Source, value: Written | null, shape: Shape, path: Path): unknown {

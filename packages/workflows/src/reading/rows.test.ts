@@ -1,20 +1,28 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import type { RowChoices } from '@chaperone/core';
+import { csvOf } from '@chaperone/runs';
 import { afterAll, expect, test } from 'vitest';
 import { inputValues } from '../running/inputs.ts';
-import { MOST_ROWS_BYTES, parseRows } from './rows.ts';
-import { readTextFile } from './text-file.ts';
+import { readSheet, rowsOf as rowsOfSheet } from './rows.ts';
 
 const folder = await mkdtemp(path.join(tmpdir(), 'chaperone-rows-'));
 afterAll(() => rm(folder, { recursive: true }));
 
-async function rowsOf(content: string | Buffer, names = ['full_name', 'zip']) {
+async function read(
+  content: string | Buffer,
+  names = ['full_name', 'zip'],
+  choices: RowChoices = {},
+) {
   const file = path.join(folder, 'rows.csv');
   await writeFile(file, content);
   const inputs = names.map((name) => ({ name }));
-  return parseRows('rows.csv', await readTextFile(file, MOST_ROWS_BYTES), inputs);
+  return rowsOfSheet(await readSheet(file, inputs, choices.encoding), inputs, choices);
 }
+const rowsOf = async (...args: Parameters<typeof read>) => (await read(...args)).rows;
+const cellsOf = async (...args: Parameters<typeof read>) =>
+  (await rowsOf(...args)).map(({ values }) => Object.values(values));
 
 const PLAIN = 'full_name,zip\nZoë O’Hara,00710\nNo,1.10\n';
 
@@ -62,6 +70,11 @@ test.each<[string | Buffer, string]>([
   ['full_name,zip\nA,1\nLee, Ann,2', 'rows.csv:3: This row has 3 cells'],
   ['full_name,zip\nA,1\nTotal: 1', 'rows.csv:3: This row has 1 cells'],
   ['full_name,zip\nA,1\n"B,2\nC,3', 'rows.csv:3: A quote is not closed'],
+  ['full_name,zip\nA,1\nB,"\nC,"\nD,2', 'rows.csv:3: A lone " stands'],
+  ['full_name,zip,x\nA,1,a\nB,",b\nC,",c', 'rows.csv:3: A lone " stands'],
+  ['full_name,zip,x\nA,1,a\n",",b', 'rows.csv:3: A lone " stands'],
+  ['full_name,zip\nA,1\nB,"', 'rows.csv:3: A lone " stands'],
+  ['full_name,zip\nA,〃', 'no row above it'],
   ['full_name,zip,ZIP\nA,1,2', 'Two columns are called “zip”'],
   ['full_nmae,zip\nA,1', 'Did you mean “full_name”?'],
   [Buffer.from('PK\x03\x04\x14\0'), 'from a spreadsheet as CSV'],
@@ -89,4 +102,75 @@ test('a cell beats a given value, which beats the default', () => {
   expect(() => inputValues(inputs, { dd: '1' })).toThrow(
     'There is no input called “dd”. Did you mean “d”?',
   );
+});
+
+test('ditto marks, units, totals and unused columns are told of, and are not sent', async () => {
+  const csv = 'item,weight,remark\n,(kg),\nTea,2,a\n"""",3,b\nRice,〃,c\nTotal,8,\n';
+  const names = ['item', 'weight', 'shelf'];
+  expect(await cellsOf(csv, names)).toEqual([
+    ['Tea', '2'],
+    ['Tea', '3'],
+    ['Rice', '3'],
+  ]);
+  expect((await read(csv, names)).notes).toEqual([
+    expect.stringContaining('not used: “remark”'),
+    expect.stringContaining('every row: “shelf”'),
+    expect.stringContaining('Ditto marks on lines 4, 5'),
+    'Left out as a units row: line 2.',
+    'Left out as a totals row: line 6.',
+  ]);
+  const choices = { keepLines: [6], skipLines: [3, 4], columns: { shelf: 2, weight: -1 } };
+  expect(await cellsOf(csv, names, choices)).toEqual([
+    ['Rice', 'c'],
+    ['Total', ''],
+  ]);
+});
+
+test('a sum with no label is a totals row, and a firm called Total is not', async () => {
+  expect(await cellsOf('full_name,zip\nA,1\nB,2\n,3')).toHaveLength(2);
+  expect(await cellsOf('full_name,zip\nA,1\nB,2\n,4')).toHaveLength(3);
+  expect(await cellsOf('full_name,zip,city\nA,1,Leeds\nTotal,2,Paris')).toHaveLength(2);
+});
+
+test('a file that is not Unicode says how it was read, and can be read as another encoding', async () => {
+  const polish = Buffer.from('city\n\xa3\xf3d\x9f\n', 'latin1');
+  expect((await read(polish, ['city'])).notes).toEqual([expect.stringContaining('Windows-1252')]);
+  expect(await cellsOf(polish, ['city'], { encoding: 'windows-1250' })).toEqual([['Łódź']]);
+  await expect(read(polish, ['city'], { encoding: 'utf-8' })).rejects.toThrow('is not in the');
+  await expect(read(polish, ['city'], { encoding: 'polish' })).rejects.toThrow(
+    'no encoding called',
+  );
+});
+
+test('an exported table reads back as it was', async () => {
+  const rows = [
+    ['=1+1', '+44 20 7946 0958'],
+    ["'=kept", ' spaced '],
+    ['@home', '-5'],
+    ['a;"b"\nc', "'t Hooft"],
+    ['="007"', ''],
+  ];
+  expect(await cellsOf(csvOf([['full_name', 'zip'], ...rows]))).toEqual(rows);
+});
+
+test('a workbook is read from the sheet that names the inputs', async () => {
+  const workbook = await readFile(new URL('../../samples/rows.xlsx', import.meta.url));
+  const { rows, notes } = await read(workbook, ['full_name', 'zip', 'due', 'amount', 'paid']);
+  expect(rows).toEqual([
+    {
+      line: 4,
+      values: { full_name: 'Zoë', zip: '00710', due: '2026-01-31', amount: '0.3', paid: 'true' },
+    },
+    {
+      line: 6,
+      values: {
+        full_name: 'Łukasz',
+        zip: '',
+        due: '2026-02-01 09:30',
+        amount: '12',
+        paid: 'false',
+      },
+    },
+  ]);
+  expect(notes[0]).toContain('only “People”');
 });

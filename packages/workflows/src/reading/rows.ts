@@ -1,6 +1,10 @@
-import { ChaperoneError, type WorkflowInput } from '@chaperone/core';
-import { CsvError, parse } from 'csv-parse/sync';
+import type { RowChoices, RowsPreview, WorkflowInput } from '@chaperone/core';
 import { isTypoOf, suggestion } from '../suggestion.ts';
+import { parseCsv } from './csv.ts';
+import { isDitto, oddityOf } from './odd-rows.ts';
+import { keyOf, MOST_ROWS_BYTES, refusal, type Line, type Sheet } from './sheet.ts';
+import { isUnicode, readBytes, textOf } from './text-file.ts';
+import { readWorkbook } from './workbook.ts';
 
 export interface Row {
   /** Where it starts in its file. */
@@ -9,139 +13,158 @@ export interface Row {
   values: Record<string, string>;
 }
 
-interface Line {
-  number: number;
-  cells: string[];
-}
+/** The column, from 0, that fills each input. */
+type Columns = Map<string, number>;
 
-export const MOST_ROWS_BYTES = 10_000_000;
 const MOST_ROWS = 10_000;
-const DELIMITERS = [',', ';', '\t', '|'];
-const NO_DELIMITER = '\0';
-const CODE_FENCE = '```';
-const MOST_TITLE_LINES = 30;
+const MOST_LINES_NAMED = 10;
+const NOT_UNICODE =
+  'The file is not Unicode, and was read as Windows-1252 (Western European). If letters look wrong, name its encoding, such as windows-1250 for Central European.';
 
-/** "First Name", "first_name" and "FIRST-NAME *" are one column. */
-const keyOf = (heading: string): string =>
-  heading
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+const quoted = (words: string[]): string => words.map((word) => `“${word}”`).join(', ');
 
-/** Excel writes ="00710" to keep the zeros. */
-const unwrapped = (cell: string): string => /^="([^"]*)"$/.exec(cell)?.[1] ?? cell;
-
-function linesOf(text: string, delimiter: string, firstNumber: number): Line[] {
-  const lines: Line[] = [];
-  let number = firstNumber;
-  parse(text, {
-    delimiter,
-    record_delimiter: '\n',
-    trim: true,
-    relax_quotes: true,
-    relax_column_count: true,
-    on_record(cells, { lines: read }) {
-      if (cells.some((cell) => cell.trim() && cell !== CODE_FENCE))
-        lines.push({ number, cells: cells.map(unwrapped) });
-      number = firstNumber + read;
-      return undefined;
-    },
-  });
-  return lines;
+function linesNamed(numbers: number[]): string {
+  const more = numbers.length - MOST_LINES_NAMED;
+  const listed = numbers.slice(0, MOST_LINES_NAMED).join(', ');
+  return `line${numbers.length > 1 ? 's' : ''} ${listed}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-/** The line and delimiter that name the most inputs. Whatever stands above is a title. */
-function findHeader(
-  lines: string[],
-  keys: string[],
-): { index: number; delimiter: string } | undefined {
-  let best: { index: number; delimiter: string; score: number; width: number } | undefined;
-  for (const [index, line] of lines.slice(0, MOST_TITLE_LINES).entries()) {
-    // One column needs no delimiter, and its values may then hold any.
-    const candidates = DELIMITERS.filter((each) => line.includes(each));
-    for (const delimiter of candidates.length > 0 ? candidates : [NO_DELIMITER]) {
-      const headings = line.split(delimiter).map(keyOf);
-      const score = keys.filter((key) => headings.includes(key)).length;
-      // A title can be an input's name too. The header then follows it, and has other columns.
-      const followsTitle =
-        score === best?.score &&
-        headings.length !== best.width &&
-        index > best.index &&
-        !keyOf(lines.slice(best.index + 1, index).join(''));
-      if (score > (best?.score ?? 0) || followsTitle)
-        best = { index, delimiter, score, width: headings.length };
+export async function readSheet(
+  file: string,
+  inputs: WorkflowInput[],
+  encoding?: string,
+): Promise<Sheet> {
+  const names = inputs.map(({ name }) => name);
+  const bytes = await readBytes(file, MOST_ROWS_BYTES);
+  if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') return readWorkbook(file, bytes, names);
+  const sheet = parseCsv(file, textOf(file, bytes, encoding), names);
+  return encoding || isUnicode(bytes) ? sheet : { ...sheet, notes: [NOT_UNICODE] };
+}
+
+function columnsOf({ header }: Sheet, inputs: WorkflowInput[], chosen: RowChoices): Columns {
+  const keys = header.cells.map(keyOf);
+  const picked = new Map(Object.entries(chosen.columns ?? {}));
+  const columns = inputs.map(
+    ({ name }) => [name, picked.get(name) ?? keys.indexOf(keyOf(name))] as const,
+  );
+  return new Map(columns.filter(([, at]) => at >= 0 && at < keys.length));
+}
+
+/** Refuses a match by name that may not be the one that was meant. */
+function checkMatch({ file, header }: Sheet, names: string[], columns: Columns): void {
+  const keys = header.cells.map(keyOf);
+  const spare = header.cells.filter((_, at) => ![...columns.values()].includes(at));
+  for (const name of names) {
+    if (keys.indexOf(keyOf(name)) !== keys.lastIndexOf(keyOf(name)))
+      throw refusal(file, header.number, `Two columns are called “${name}”. Rename or remove one.`);
+    // A misspelt heading would otherwise give every row the default.
+    const typo = !columns.has(name) && spare.find((each) => isTypoOf(keyOf(each), keyOf(name)));
+    if (typo) {
+      const problem = `The column “${typo}” fills no input. ${suggestion(typo, [name])}`;
+      throw refusal(file, header.number, problem);
     }
   }
-  return best;
 }
 
-/** Reads CSV as spreadsheets and people write it. Every cell stays the text that it is. */
-export function parseRows(file: string, text: string, inputs: WorkflowInput[]): Row[] {
-  const refuse = (line: number, why: string): ChaperoneError =>
-    new ChaperoneError('bad-input', `${file}:${line}: ${why}`);
+function checkWidth({ file, header, delimiter }: Sheet, line: Line, columns: Columns): void {
+  const { number, cells } = line;
+  const counts = `This row has ${cells.length} cells and the header has ${header.cells.length}.`;
+  if (cells.slice(header.cells.length).some(Boolean))
+    throw refusal(file, number, `${counts} Put quotes round a cell that holds “${delimiter}”.`);
+  if ([...columns.values()].some((at) => at >= cells.length))
+    throw refusal(file, number, `${counts} Fill it up, or remove it if it is a note.`);
+}
+
+/** The sheet as it will be used: which column fills which input, and which rows run. */
+export function previewOf(sheet: Sheet, inputs: WorkflowInput[], chosen: RowChoices): RowsPreview {
+  const { header } = sheet;
+  const columns = columnsOf(sheet, inputs, chosen);
+  const used = new Set(columns.values());
+  const [kept, skipped] = [new Set(chosen.keepLines), new Set(chosen.skipLines)];
+  const body = sheet.body.filter(
+    ({ cells }) => cells.length === 1 || cells.join() !== header.cells.join(),
+  );
+  if (body.length > MOST_ROWS)
+    throw refusal(
+      sheet.file,
+      header.number,
+      `There are more than ${MOST_ROWS} rows. Split the file.`,
+    );
+
+  const dittoed = new Set<number>();
+  let above: string[] = [];
+  const rows = body.map(({ number: line, cells: written }, index) => {
+    const oddity = oddityOf(body, index);
+    const cells = written.map((cell, at) => {
+      if (!isDitto(cell) || above[at] === undefined) return cell;
+      if (used.has(at)) dittoed.add(line);
+      return above[at];
+    });
+    if (!oddity) above = cells;
+    return { line, cells, oddity, runs: !skipped.has(line) && (!oddity || kept.has(line)) };
+  });
+
+  const notes = [...sheet.notes];
+  const unused = header.cells.flatMap((heading, at) =>
+    used.has(at) || !(heading || body.some(({ cells }) => cells[at]))
+      ? []
+      : heading || `column ${at + 1}`,
+  );
+  if (unused.length > 0)
+    notes.push(`These columns fill no input, and are not used: ${quoted(unused)}.`);
+  const unfilled = inputs.map(({ name }) => name).filter((name) => !columns.has(name));
+  if (unfilled.length > 0)
+    notes.push(
+      `These inputs have no column, so they are the same for every row: ${quoted(unfilled)}.`,
+    );
+  if (dittoed.size > 0)
+    notes.push(`Ditto marks on ${linesNamed([...dittoed])} were read as the value above them.`);
+  for (const kind of ['units', 'totals']) {
+    const lines = rows
+      .filter(({ oddity, runs }) => oddity === kind && !runs)
+      .map(({ line }) => line);
+    if (lines.length > 0) notes.push(`Left out as a ${kind} row: ${linesNamed(lines)}.`);
+  }
+  return { headings: header.cells, columns: Object.fromEntries(columns), rows, notes };
+}
+
+/** The rows to run, and what the person should know about how they were read. */
+export function rowsOf(
+  sheet: Sheet,
+  inputs: WorkflowInput[],
+  chosen: RowChoices = {},
+): { rows: Row[]; notes: string[] } {
+  const { file, header } = sheet;
   const names = inputs.map(({ name }) => name);
   if (names.length === 0)
-    throw refuse(1, 'The workflow has no inputs for the columns to fill. Add them under “inputs”.');
-  const textLines = text.split('\n');
-  const found = findHeader(textLines, names.map(keyOf));
-  if (!found)
-    throw refuse(
+    throw refusal(
+      file,
+      1,
+      'The workflow has no inputs for the columns to fill. Add them under “inputs”.',
+    );
+  const columns = columnsOf(sheet, inputs, chosen);
+  if (columns.size === 0)
+    throw refusal(
+      file,
       1,
       `No line names a column after an input. Start with a header of: ${names.join(', ')}.`,
     );
-
-  let lines: Line[];
-  try {
-    lines = linesOf(textLines.slice(found.index).join('\n'), found.delimiter, found.index + 1);
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    // The library's message quotes the cell, which may be personal.
-    const unpaired = textLines.findIndex(
-      (line, index) => index >= found.index && line.split('"').length % 2 === 0,
-    );
-    const line = unpaired >= 0 ? unpaired + 1 : found.index + Number(error.lines);
-    throw refuse(
-      line,
-      'A quote is not closed, or text follows it. Write a quote inside a cell as "".',
-    );
-  }
-  const [header = { number: 1, cells: [] }, ...body] = lines;
-  const keys = header.cells.map(keyOf);
-  const columns = names
-    .map((name) => ({ name, at: keys.indexOf(keyOf(name)) }))
-    .filter(({ at }) => at >= 0);
-  const doubled = columns.find(({ name, at }) => keys.lastIndexOf(keyOf(name)) !== at);
-  if (doubled)
-    throw refuse(header.number, `Two columns are called “${doubled.name}”. Rename or remove one.`);
-  // A misspelt heading would otherwise give every row the default without a word.
-  const spare = header.cells.filter((_, at) => !columns.some((column) => column.at === at));
-  for (const name of names.filter((each) => !keys.includes(keyOf(each)))) {
-    const typo = spare.find((heading) => isTypoOf(keyOf(heading), keyOf(name)));
-    if (typo)
-      throw refuse(
-        header.number,
-        `The column “${typo}” fills no input. ${suggestion(typo, [name])}`,
-      );
-  }
-
-  const isHeaderAgain = ({ cells }: Line): boolean =>
-    cells.length > 1 && cells.join() === header.cells.join();
-  const rows = body
-    .filter((line) => !isHeaderAgain(line))
-    .map(({ number, cells }) => {
-      const counts = `This row has ${cells.length} cells and the header has ${keys.length}.`;
-      if (cells.slice(keys.length).some(Boolean))
-        throw refuse(number, `${counts} Put quotes round a cell that holds “${found.delimiter}”.`);
-      if (columns.some(({ at }) => at >= cells.length))
-        throw refuse(number, `${counts} Fill it up, or remove it if it is a note.`);
-      return {
-        line: number,
-        values: Object.fromEntries(columns.map(({ name, at }) => [name, cells[at] ?? ''])),
-      };
+  checkMatch(
+    sheet,
+    names.filter((name) => !Object.hasOwn(chosen.columns ?? {}, name)),
+    columns,
+  );
+  const preview = previewOf(sheet, inputs, chosen);
+  const rows = preview.rows
+    .filter(({ runs }) => runs)
+    .map(({ line, cells }) => {
+      checkWidth(sheet, { number: line, cells }, columns);
+      const values = [...columns].map(([name, at]) => [name, cells[at] ?? ''] as const);
+      if (line === preview.rows[0]?.line && values.some(([, cell]) => isDitto(cell)))
+        throw refusal(file, line, 'A ditto mark has no row above it. Write the value out.');
+      return { line, values: Object.fromEntries(values) };
     });
   if (rows.length === 0)
-    throw refuse(header.number, 'There are no rows under the header. Add some.');
-  if (rows.length > MOST_ROWS)
-    throw refuse(header.number, `There are more than ${MOST_ROWS} rows. Split the file.`);
-  return rows;
+    throw refusal(file, header.number, 'There are no rows to run under the header. Add some.');
+  return { rows, notes: preview.notes };
 }

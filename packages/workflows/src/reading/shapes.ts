@@ -19,6 +19,10 @@ export interface Conforming {
 
 export type Fields = Record<string, Written | null>;
 
+// As a spreadsheet's column says it, where a blank cell is a no.
+const YES = /^(true|yes|y|on|1|x|[✓✔☑]|checked|ticked|ja|oui|s[ií]|sim|tak|wahr|vrai|prawda)$/;
+const NO = /^(|false|no|n|off|0|-|☐|unchecked|unticked|nein|nee|non|não|nie|falsch|faux|fałsz)$/;
+
 export function isFields(value: Written | null | undefined): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -76,7 +80,7 @@ function conformScalar(text: string, shape: Shape, path: Path, how: Conforming):
       : how.report(path, `${nameAt(path)} cannot be “${text}”. ${suggestion(word, choices)}`);
   }
   if (shape.type === 'boolean') {
-    if (/^(true|yes|on|1|false|no|off|0)$/.test(word)) return /^(true|yes|on|1)$/.test(word);
+    if (YES.test(word) || NO.test(word)) return YES.test(word);
     return how.report(path, `${nameAt(path)} is true or false.`);
   }
   if (shape.type !== 'number' && shape.type !== 'integer') return text;

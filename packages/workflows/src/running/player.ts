@@ -34,9 +34,9 @@ export class StepFailure extends ChaperoneError {
     step: Step,
     fault: Fault,
     reason: string,
-    { fatal = false, detail }: Pick<ToolResult, 'fatal' | 'detail'> = {},
+    { fatal = false, detail, cause }: Pick<ToolResult, 'fatal' | 'detail'> & ErrorOptions = {},
   ) {
-    super(fault, `Line ${step.line}: ${reason}`, { detail });
+    super(fault, `Line ${step.line}: ${reason}`, { detail, cause });
     this.step = step;
     this.fatal = fatal;
   }
@@ -79,7 +79,7 @@ export class Player {
       } catch (error) {
         throw error instanceof StepFailure
           ? error
-          : new StepFailure(step, faultOf(error), messageOf(error));
+          : new StepFailure(step, faultOf(error), messageOf(error), { cause: error });
       }
     }
   }
@@ -126,9 +126,17 @@ export class Player {
     }) as Record<string, unknown>;
   }
 
+  /** A blank cell leaves its menu, or its radio buttons, as the page has them. */
+  #choosesNothing({ tool, input: { option, target } }: ToolStep): boolean {
+    const radio = tool === 'check' && isFields(target) && target.role === 'radio' && target.name;
+    const choice = tool === 'select' ? option : radio;
+    return typeof choice === 'string' && !fill(choice, this.#variables).trim();
+  }
+
   async #tool(step: ToolStep, place: Place): Promise<Reading | undefined> {
     const stage = this.#stage;
     await stage.announce(step);
+    if (this.#choosesNothing(step)) return undefined;
     const input = this.#argumentsOf(step);
     let retries = step.onError.retries;
     let redraws = MOST_REDRAWS;

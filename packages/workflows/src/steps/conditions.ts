@@ -1,6 +1,7 @@
 import { ChaperoneError } from '@chaperone/core';
 import { locate, plainWords, wordingOf, type Call, type PageElement } from '@chaperone/tools';
 import { z } from 'zod';
+import { saying } from './saying.ts';
 import { describeTarget, findOne, Target, Words } from './target.ts';
 
 const Amount = z.int().nonnegative().optional();
@@ -8,6 +9,10 @@ const Amount = z.int().nonnegative().optional();
 const TESTS = {
   text_contains: Words.optional().describe('The page shows this text.'),
   text_absent: Words.optional().describe('The page does not show this text.'),
+  says: Words.optional().describe(
+    'The page, or `target`, has these whole words, and does not deny them.',
+  ),
+  no_longer_says: Words.optional().describe('The opposite of `says`.'),
   title_contains: Words.optional(),
   url_matches: Words.optional().describe('A part of the address. * stands for anything.'),
   element_exists: Target.optional(),
@@ -32,7 +37,8 @@ export const Condition = z
     `needs one of: ${Object.keys(TESTS).join(', ')}`,
   )
   .refine(
-    ({ equals, contains, target, value }) =>
+    ({ equals, contains, target, value, says, no_longer_says: gone }) =>
+      (says ?? gone) !== undefined ||
       ((equals ?? contains) === undefined) === ((target ?? value) === undefined),
     'compares a target or a value with equals or contains, and lacks one side',
   );
@@ -112,9 +118,26 @@ async function unmetByComparison(
   return contains && !includes(actual, contains) ? `${subject} lacks “${contains}”` : undefined;
 }
 
+async function unmetBySaying(call: Call, condition: Condition): Promise<string | undefined> {
+  const { says, no_longer_says: gone, target } = condition;
+  const wanted = says === undefined ? undefined : await saying(call, says, target);
+  if (wanted && !wanted.match) {
+    const instead = wanted.nearMiss ? `, only “${wanted.nearMiss}”` : '';
+    return `the page does not say “${says}”${instead}`;
+  }
+  const unwanted = gone === undefined ? undefined : await saying(call, gone, target);
+  return unwanted?.match && `the page still says “${unwanted.match}”`;
+}
+
 /** What keeps a condition from holding on the real page, if anything does. */
 export async function unmetPart(call: Call, condition: Condition): Promise<string | undefined> {
-  for (const test of [unmetByAddress, unmetByWording, unmetByElements, unmetByComparison]) {
+  for (const test of [
+    unmetByAddress,
+    unmetByWording,
+    unmetBySaying,
+    unmetByElements,
+    unmetByComparison,
+  ]) {
     const unmet = await test(call, condition);
     if (unmet) return unmet;
   }

@@ -2,6 +2,7 @@ import { ChaperoneError } from '@chaperone/core';
 import { defineTool, safe, shorten, type Call, type Tool } from '@chaperone/tools';
 import { z } from 'zod';
 import { Condition, contentOf, unmetPart } from './conditions.ts';
+import { saying } from './saying.ts';
 import {
   DEFAULT_TIMEOUT_SECONDS,
   findAll,
@@ -39,7 +40,10 @@ const expectTool = defineTool({
     await call.announce('read', safe`Check the page`);
     const unmet = await awaitCondition(call, condition, timeout);
     if (unmet) throw new ChaperoneError('failed', `The expectation failed: ${unmet}.`);
-    return safe`It holds.`;
+    const { says, no_longer_says: gone, target } = condition;
+    if (gone) return call.masker.mask(`The page does not say “${gone}”.`);
+    const match = says && (await saying(call, says, target)).match;
+    return match ? call.masker.mask(`The page says “${match}”.`) : safe`It holds.`;
   },
 });
 

@@ -48,6 +48,8 @@ export function Dialog({
       <form
         onSubmit={(event) => {
           event.preventDefault();
+          // A dialog may open from inside another, whose form must not be sent too.
+          event.stopPropagation();
           if (submit) action.run(() => submit.run().then(onClose));
         }}
       >

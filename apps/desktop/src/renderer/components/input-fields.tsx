@@ -11,12 +11,16 @@ interface InputFieldsProps {
   onChange: (values: Record<string, string>) => void;
 }
 
+export const labelOfInput = (name: string): string =>
+  name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+
 /** The inputs of a workflow, or the variables of a skill. */
 export function InputFields({ inputs, values, optional, onChange }: InputFieldsProps): ReactNode {
-  return inputs.map(({ name, description, default: usual }) => (
+  return inputs.map(({ name, description, example, default: usual }) => (
     <TextField
       key={name}
-      label={name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase())}
+      label={labelOfInput(name)}
+      placeholder={example && `For example: ${example}`}
       hint={description}
       required={usual === undefined && !optional}
       value={values[name] ?? usual ?? ''}

@@ -1,13 +1,15 @@
 import type { WorkflowEvent } from '@chaperone/core';
 import { create } from 'zustand';
 import { useApp } from './app-state.ts';
+import { send } from './client.ts';
+import { attempt } from './toasts.ts';
 
 type Progress = Extract<WorkflowEvent, { type: 'workflow.progress' }>;
 
 interface WorkflowsState {
   /** The one that the Workflows screen has open. With none, it lists them. */
   openId?: string;
-  /** Text that is not saved yet, by workflow. It outlives a trip to another screen. */
+  /** Text that is not saved yet, by workflow. The engine keeps a copy, which outlives a quit. */
   drafts: Record<string, string | undefined>;
   /** By run. */
   progress: Record<string, Progress | undefined>;
@@ -28,6 +30,7 @@ export function showWorkflow(openId: string | undefined): void {
 
 export function setWorkflowDraft(id: string, text: string | undefined): void {
   useWorkflows.setState(({ drafts }) => ({ drafts: { ...drafts, [id]: text } }));
+  attempt(send('workflow.keepUnsaved', { id, text }));
 }
 
 export function noteProgress(latest: Progress): void {

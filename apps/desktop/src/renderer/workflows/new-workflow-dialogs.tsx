@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { Segmented } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { TextField } from '../components/fields.tsx';
 import { showRun } from '../state/app-state.ts';
@@ -52,6 +53,7 @@ export function MonitorDialog({ onClose }: Closable): ReactNode {
   const [url, setUrl] = useState('');
   const [cron, setCron] = useState('0 * * * *');
   const [untilText, setUntilText] = useState('');
+  const [when, setWhen] = useState<'comes' | 'goes'>('comes');
   const [css, setCss] = useState('');
   async function watch(): Promise<void> {
     const { id } = await send('workflow.monitor', {
@@ -59,6 +61,7 @@ export function MonitorDialog({ onClose }: Closable): ReactNode {
       url,
       cron,
       untilText: untilText || undefined,
+      gone: when === 'goes',
       css: css || undefined,
     });
     showWorkflow(id);
@@ -88,6 +91,14 @@ export function MonitorDialog({ onClose }: Closable): ReactNode {
         value={untilText}
         onChange={setUntilText}
       />
+      {untilText && (
+        <Segmented
+          label="Wait for these words"
+          value={when}
+          options={{ comes: 'To appear', goes: 'To go' }}
+          onChange={setWhen}
+        />
+      )}
       <TextField
         label="Only this part"
         hint="A CSS selector. Leave it empty for the whole page."

@@ -36,3 +36,8 @@ export function outcomeOf(workflow: WorkflowListing, result: WorkflowResult): st
     .filter(Boolean)
     .join(' · ');
 }
+
+/** What a monitor saw on the page. */
+export function sightOf({ rows: [row] }: WorkflowResult): string {
+  return row?.message.replace(/^Line \d+: The expectation failed: the/, 'The') ?? '';
+}

@@ -17,8 +17,8 @@ export function Recording({ runId, text }: { runId: string; text: string }): Rea
       {steps.length > 0 && (
         <div className="page-map recorded" tabIndex={0} role="group" aria-label="Recorded so far">
           <ol className="numbered">
-            {steps.map(({ line, summary }) => (
-              <li key={line}>{summary}</li>
+            {steps.map(({ line, sentence }) => (
+              <li key={line}>{sentence}</li>
             ))}
           </ol>
         </div>

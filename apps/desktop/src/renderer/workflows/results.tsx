@@ -3,11 +3,13 @@ import type { ReactNode } from 'react';
 import { Loaded } from '../components/feedback.tsx';
 import { Panel, Row, Section } from '../components/layout.tsx';
 import { StatusIcon } from '../components/run-status.tsx';
+import { MaskedText } from '../components/text.tsx';
 import { whenOf } from '../components/wording.ts';
 import { showPastRun, showRun, useApp } from '../state/app-state.ts';
 import { useQuery } from '../state/use-query.ts';
-import { isNotYet, lookOf, outcomeOf } from './outcome.ts';
+import { isNotYet, lookOf, outcomeOf, sightOf } from './outcome.ts';
 import { ResumeButton } from './resume-button.tsx';
+import { RowResultsButton } from './row-results.tsx';
 
 /** A run that the window still holds has its live view, and the offer of a repair. */
 function open(runId: string): void {
@@ -32,8 +34,18 @@ export function Results({ workflow }: { workflow: WorkflowListing }): ReactNode 
                     {whenOf(result.startedAt)}
                   </button>
                 }
-                hint={outcomeOf(workflow, result)}
+                hint={
+                  <>
+                    {outcomeOf(workflow, result)}
+                    {workflow.schedule?.notify === 'success' && (
+                      <div>
+                        <MaskedText>{sightOf(result)}</MaskedText>
+                      </div>
+                    )}
+                  </>
+                }
               >
+                <RowResultsButton result={result} />
                 {!isNotYet(workflow, result) && <ResumeButton result={result} />}
               </Row>
             ))}

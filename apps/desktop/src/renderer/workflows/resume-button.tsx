@@ -7,12 +7,18 @@ import { showRun } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 
-export function ResumeButton({ result }: { result: WorkflowResult }): ReactNode {
+export function ResumeButton({
+  result,
+  failedOnly,
+}: {
+  result: WorkflowResult;
+  failedOnly?: boolean;
+}): ReactNode {
   const { runId, workflowId, resumable } = result;
   const [asking, setAsking] = useState<{ why: string; inputs: WorkflowInput[] }>();
   const [values, setValues] = useState({});
   const resume = async (inputs?: Record<string, string>): Promise<void> =>
-    showRun((await send('workflow.resume', { runId, inputs })).runId);
+    showRun((await send('workflow.resume', { runId, inputs, failedOnly })).runId);
 
   /** After a restart the run's inputs may be gone, and the engine then asks for them again. */
   async function askForInputs(error: unknown): Promise<void> {
@@ -25,7 +31,9 @@ export function ResumeButton({ result }: { result: WorkflowResult }): ReactNode 
   if (!resumable) return null;
   return (
     <>
-      <Button onClick={() => attempt(resume().catch(askForInputs))}>Resume</Button>
+      <Button onClick={() => attempt(resume().catch(askForInputs))}>
+        {failedOnly ? 'Run the failed rows again' : 'Resume'}
+      </Button>
       {asking && (
         <Dialog
           title={`Resume “${result.name}”`}

@@ -10,10 +10,11 @@ import { rowCountOf } from './outcome.ts';
 import { Recording } from './recording.tsx';
 import { Repair } from './repair.tsx';
 import { ResumeButton } from './resume-button.tsx';
+import { RowResultsButton } from './row-results.tsx';
 
 function StepAt({ id, line }: { id: string; line: number | undefined }): ReactNode {
   const steps = useQuery('workflow.read', { id }).value?.steps;
-  return <span className="row-hint">{steps?.find((step) => step.line === line)?.summary}</span>;
+  return <span className="row-hint">{steps?.find((step) => step.line === line)?.sentence}</span>;
 }
 
 function UnderWay({ run, result }: { run: RunSummary; result: WorkflowResult }): ReactNode {
@@ -52,6 +53,7 @@ function Ended({ result }: { result: WorkflowResult }): ReactNode {
     <>
       {repairable && resumable && workflowId && <Repair runId={runId} id={workflowId} />}
       <div className="inline shared">
+        <RowResultsButton result={result} />
         <ResumeButton result={result} />
         {workflowId && <Button onClick={() => showWorkflow(workflowId)}>Open the workflow</Button>}
       </div>

@@ -5,12 +5,14 @@ import { Button, IconButton } from '../components/button.tsx';
 import { SwitchRow } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { SelectField } from '../components/fields.tsx';
+import { InputFields } from '../components/input-fields.tsx';
 import { Panel, Row, Section } from '../components/layout.tsx';
 import { whenOf } from '../components/wording.ts';
 import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { CronField, USUAL_TIMES } from './cron-field.tsx';
-import { RowsFileRow } from './run-dialog.tsx';
+import { RowsFileRow } from './rows-file.tsx';
+import { useRows } from './use-rows.tsx';
 
 const MISSED = { 'run-once': 'Run once, as soon as possible', skip: 'Skip them' };
 const NOTIFY = {
@@ -30,10 +32,20 @@ interface Props {
   onClose: () => void;
 }
 
-function ScheduleDialog({ workflow: { id, schedule: saved, inputs }, onClose }: Props): ReactNode {
+function ScheduleDialog({ workflow, onClose }: Props): ReactNode {
+  const { id, schedule: saved, inputs } = workflow;
+  const rows = useRows(workflow, { rowsFile: saved?.rowsFile, rowChoices: saved?.rowChoices });
+  const [values, setValues] = useState({});
   const [schedule, setSchedule] = useState(saved ?? WorkflowSchedule.parse({ cron: '0 9 * * *' }));
   const change = (changes: Partial<WorkflowSchedule>): void =>
     setSchedule({ ...schedule, ...changes });
+  const { rowsFile, rowChoices } = rows.chosen;
+  const save = (): Promise<unknown> =>
+    send('workflow.schedule', {
+      id,
+      schedule: { ...schedule, rowsFile, rowChoices },
+      inputs: rows.givenOf(values),
+    });
   const remove = (
     <Button look="danger" onClick={() => attempt(send('workflow.schedule', { id }).then(onClose))}>
       Remove
@@ -44,7 +56,8 @@ function ScheduleDialog({ workflow: { id, schedule: saved, inputs }, onClose }: 
       title="Schedule"
       onClose={onClose}
       actions={saved && remove}
-      submit={{ label: 'Save', run: () => send('workflow.schedule', { id, schedule }) }}
+      submit={{ label: 'Save', run: save }}
+      wide={rowsFile !== undefined}
     >
       <CronField cron={schedule.cron} onChange={(cron) => change({ cron })} />
       <SelectField
@@ -59,9 +72,17 @@ function ScheduleDialog({ workflow: { id, schedule: saved, inputs }, onClose }: 
         options={NOTIFY}
         onChange={(notify) => change({ notify })}
       />
+      {rows.table}
+      <InputFields inputs={rows.unfilled} values={values} onChange={setValues} />
+      {rows.unfilled.length > 0 && (
+        <p className="small quiet">
+          What you enter here is kept in the vault, and is asked for again when you change the
+          schedule.
+        </p>
+      )}
       {inputs.length > 0 && (
         <Panel>
-          <RowsFileRow file={schedule.rowsFile} onChange={(rowsFile) => change({ rowsFile })} />
+          <RowsFileRow file={rowsFile} onChange={rows.setFile} />
         </Panel>
       )}
     </Dialog>

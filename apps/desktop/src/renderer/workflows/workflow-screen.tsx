@@ -1,7 +1,8 @@
-import type { WorkflowListing } from '@chaperone/core';
+import type { CommandResult } from '@chaperone/core';
 import { ArrowLeft, Download, Play, Trash2 } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button, IconButton } from '../components/button.tsx';
+import { Segmented } from '../components/choices.tsx';
 import { ConfirmDelete } from '../components/confirm-delete.tsx';
 import { Loaded } from '../components/feedback.tsx';
 import { Screen } from '../components/layout.tsx';
@@ -13,7 +14,10 @@ import { setWorkflowDraft, showWorkflow, useWorkflows } from '../state/workflows
 import { Editor } from './editor.tsx';
 import { Results } from './results.tsx';
 import { RunDialog } from './run-dialog.tsx';
+import { StepList } from './step-list.tsx';
 import { Unattended } from './unattended.tsx';
+
+const TABS = { steps: 'Steps', yaml: 'YAML' };
 
 const back = (
   <IconButton
@@ -28,18 +32,21 @@ async function exportFile(id: string): Promise<void> {
   if (file) await send('workflow.export', { id, file }).then(() => toast('Exported.'));
 }
 
-function OpenWorkflow({ saved }: { saved: WorkflowListing & { text: string } }): ReactNode {
+function OpenWorkflow({ saved }: { saved: CommandResult<'workflow.read'> }): ReactNode {
   const { id } = saved;
-  const text = useWorkflows((state) => state.drafts[id]) ?? saved.text;
+  const draft = useWorkflows(({ drafts }) => (id in drafts ? drafts[id] : saved.unsaved));
+  const text = draft ?? saved.text;
+  const [tab, setTab] = useState<keyof typeof TABS>(saved.problems.length > 0 ? 'yaml' : 'steps');
   const { problems } = useQuery('workflow.check', { text: useSettled(text) }).value ?? saved;
   const [dialog, setDialog] = useState<'run' | 'delete'>();
   const close = (): void => setDialog(undefined);
   const unsaved = text !== saved.text;
   // A draft that outlived its saving would hide the next change to the file, such as a repair.
   useEffect(() => {
-    if (!unsaved) setWorkflowDraft(id, undefined);
-  }, [id, unsaved]);
+    if (!unsaved && draft !== undefined) setWorkflowDraft(id, undefined);
+  }, [id, unsaved, draft]);
 
+  const edit = (next: string): void => setWorkflowDraft(id, next);
   const save = (): void => attempt(send('workflow.save', { id, text }));
 
   async function remove(): Promise<void> {
@@ -53,6 +60,7 @@ function OpenWorkflow({ saved }: { saved: WorkflowListing & { text: string } }):
       <header className="bar">
         {back}
         <h1 className="grow truncate">{saved.name}</h1>
+        <Segmented label="Show as" value={tab} options={TABS} onChange={setTab} />
         <IconButton icon={Download} label="Export" onClick={() => attempt(exportFile(id))} />
         <IconButton
           icon={Trash2}
@@ -78,13 +86,15 @@ function OpenWorkflow({ saved }: { saved: WorkflowListing & { text: string } }):
         )}
       </header>
       <div className="workflow">
-        <div className="screen">
-          <Editor
-            text={text}
-            problems={problems}
-            onSave={save}
-            onChange={(next) => setWorkflowDraft(id, next)}
-          />
+        <div
+          className="screen"
+          onKeyDown={({ key, ctrlKey, metaKey }) => key === 's' && (ctrlKey || metaKey) && save()}
+        >
+          {tab === 'steps' ? (
+            <StepList text={text} onChange={edit} />
+          ) : (
+            <Editor text={text} problems={problems} onChange={edit} />
+          )}
         </div>
         <aside aria-label="Schedule and results">
           <Unattended workflow={saved} />

@@ -2,15 +2,27 @@ import { activatedBy, describe } from '../acting/facts.ts';
 import { fieldType, fieldValue, isField } from '../fields.ts';
 import { checkedState, declaredRole } from '../roles.ts';
 import { targetFor } from '../targets/naming.ts';
+import { confirmations } from '../targets/notices.ts';
 import type { Target } from '../targets/target.ts';
-import { closest, elementAt, focusedElement, listensForClicks, parentOf } from '../tree.ts';
+import { visibleText } from '../targets/visible.ts';
+import {
+  attribute,
+  closest,
+  elementAt,
+  focusedElement,
+  listensForClicks,
+  parentOf,
+} from '../tree.ts';
 import { REPORT_BINDING, type RecordedStep } from './recorded-step.ts';
+
+const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'] as const;
 
 let listening: AbortController | undefined;
 /** Named before the page reacts, which may rename or remove it. */
 let pressed: { element: Element; target: Target } | undefined;
 let edited: { element: Element; target: Target; field: RecordedStep['field'] } | undefined;
 let enterWasPressed = false;
+let shownBeforePress: string[] = [];
 
 function report(step: Omit<RecordedStep, 'url'>): void {
   const send = Reflect.get(globalThis, REPORT_BINDING) as ((payload: string) => void) | undefined;
@@ -36,11 +48,23 @@ function pressable(hit: Element): Element | undefined {
   return declaredRole(found) || found.childElementCount < 2 || points(found) ? found : hit;
 }
 
+/** With Alt held, a click only points. In a recording that is a check that the element is there. */
+function onPointing(event: MouseEvent): void {
+  if (!event.altKey) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const hit = event.type === 'pointerup' ? elementAt(event.clientX, event.clientY) : undefined;
+  if (!hit) return;
+  const pointedAt = targetFor(pressable(hit) ?? hit);
+  report({ tool: 'expect', input: { element_exists: pointedAt }, pointedAt });
+}
+
 function onPointerDown({ clientX, clientY }: PointerEvent): void {
   const hit = elementAt(clientX, clientY);
   const element = hit && pressable(hit);
   pressed = element && { element, target: targetFor(element) };
   enterWasPressed = false;
+  if (element) shownBeforePress = confirmations();
 }
 
 function onClick(event: MouseEvent): void {
@@ -63,6 +87,13 @@ function fieldOf(element: Element): RecordedStep['field'] {
   return { label, type, autocomplete, hints, signsIn };
 }
 
+function groupOf(radio: Element): string {
+  const group = radio.closest('fieldset, [role=radiogroup]');
+  const legend = group?.querySelector('legend');
+  const called = legend ? visibleText(legend) : group && attribute(group, 'aria-label');
+  return called || attribute(radio, 'name') || 'choice';
+}
+
 function onInput(event: Event): void {
   const source = sourceOf(event);
   const element = source && isField(source) ? source : focusedElement();
@@ -76,6 +107,8 @@ function onInput(event: Event): void {
     report({
       tool: 'check',
       input: checked === 'checked' ? { target } : { target, checked: false },
+      field,
+      ...(type === 'radio' && { group: groupOf(element) }),
     });
   else if (type === 'file') report({ tool: 'upload', input: { target } });
   else if (type === 'select')
@@ -94,6 +127,7 @@ function onKeyDown({ key, isComposing, ctrlKey, metaKey }: KeyboardEvent): void 
   const withCommand = ctrlKey || metaKey;
   enterWasPressed = key === 'Enter' && !isComposing && (inLine || withCommand);
   pressed = undefined;
+  if (enterWasPressed) shownBeforePress = confirmations();
   if (enterWasPressed)
     report({
       tool: 'press',
@@ -111,6 +145,7 @@ export function startRecording(): void {
     name: Name,
     hear: (event: WindowEventMap[Name]) => void,
   ): void => addEventListener(name, (event) => event.isTrusted && hear(event), options);
+  for (const name of POINTER_EVENTS) on(name, onPointing);
   on('pointerdown', onPointerDown);
   on('click', onClick);
   on('input', onInput);
@@ -120,4 +155,10 @@ export function startRecording(): void {
 export function stopRecording(): void {
   listening?.abort();
   listening = undefined;
+}
+
+/** Reports what the page has answered to the last press, from which a check of success is made. */
+export function reportOutcome(): void {
+  const fresh = confirmations().filter((text) => !shownBeforePress.includes(text));
+  report({ tool: 'expect', input: {}, confirmations: fresh });
 }

@@ -13,4 +13,10 @@ export interface RecordedStep {
   url: string;
   /** Where something was entered. The content of a password field is never reported. */
   field?: Omit<FieldFacts, 'ref' | 'value'> & { signsIn: boolean };
+  /** What the person clicked with Alt held, which the page never learns of. */
+  pointedAt?: Target;
+  /** For a radio button: what its group is called. */
+  group?: string;
+  /** For the `expect` that ends a recording: what has appeared since the last press. */
+  confirmations?: string[];
 }

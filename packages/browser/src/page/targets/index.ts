@@ -5,9 +5,12 @@ import { elementOf, idOf } from '../ids.ts';
 import { checkedState, declaredRole } from '../roles.ts';
 import { attribute } from '../tree.ts';
 import { matchesOf, roleOf, surroundingsAmong } from './matching.ts';
+import { phrasesWith } from './notices.ts';
 import { targetFor } from './naming.ts';
 import { plain, type Fit, type Target } from './target.ts';
 import { visibleElements, visibleText } from './visible.ts';
+
+export { complaints } from './notices.ts';
 
 export interface Located {
   ids: string[];
@@ -60,4 +63,8 @@ export function valueOf(id: string, name?: string): string | undefined {
 
 export function wording(): { title: string; text: string } {
   return { title: document.title, text: document.body ? visibleText(document.body) : '' };
+}
+
+export function phrases(id: string, words: string): string[] {
+  return phrasesWith(elementOf(id), words);
 }

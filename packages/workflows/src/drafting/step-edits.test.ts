@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { grammar } from '../grammar.test-data.ts';
+import { outlineOf } from '../reading/outline.ts';
+import { withStepEdit } from './step-edits.ts';
+
+const TEXT = `# For the office
+version: 1
+inputs: [ zip ]
+steps:
+  # First
+  - type: { target: { label: Code }, text: 00710 } # with its zeros
+  # Second
+  - if: { text_contains: Sure }
+    then:
+      - press: Enter
+      - click: { target: { role: button, name: Save } }
+`;
+const sentences = (text: string) => outlineOf(text, grammar).steps.map(({ sentence }) => sentence);
+
+test('steps read as sentences', () => {
+  expect(sentences(TEXT)).toEqual([
+    'Type “00710” into the field “Code”',
+    'If the page shows “Sure”:',
+    'Press “Enter”',
+    'Click the button “Save”',
+  ]);
+});
+
+test('a step moves with its comments', () => {
+  expect(withStepEdit(TEXT, 6, { kind: 'move', by: 1 })).toMatch(
+    /^# For the office\n[^]*# Second\n {2}- if[^]*# First\n {2}- type.*00710 } # with its zeros\n$/,
+  );
+});
+
+test('a step is removed, changed or aimed anew, and the rest stays as written', () => {
+  expect(withStepEdit(TEXT, 10, { kind: 'remove' })).toBe(
+    TEXT.replace('      - press: Enter\n', ''),
+  );
+  const change = (line: number, path: string[], value: string) =>
+    withStepEdit(TEXT, line, { kind: 'change', fields: [{ path, value }] });
+  expect(change(6, ['type', 'text'], '{{zip}}')).toBe(TEXT.replace('00710', '"{{zip}}"'));
+  expect(change(6, ['type', 'text'], '')).toBe(TEXT.replace('00710', '""'));
+  expect(change(10, ['press', 'key'], 'Tab')).toBe(TEXT.replace('Enter', 'Tab'));
+  expect(
+    withStepEdit(TEXT, 11, { kind: 'aim', tool: 'click', target: { text: 'Keep', nth: '2' } }),
+  ).toBe(TEXT.replace('role: button, name: Save', 'text: Keep, nth: 2'));
+});

@@ -1,0 +1,66 @@
+import { ChaperoneError, type StepEdit } from '@chaperone/core';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLSeq } from 'yaml';
+
+const BLOCK_KEYS = ['steps', 'then', 'else'];
+
+/** The list that holds the step on a line, and the step's place in it. */
+function findStep(
+  parent: unknown,
+  isOnLine: (offset: number) => boolean,
+): { list: YAMLSeq; index: number } | undefined {
+  for (const list of isMap(parent) ? BLOCK_KEYS.map((key) => parent.get(key)) : []) {
+    if (!isSeq(list)) continue;
+    for (const [index, step] of list.items.entries()) {
+      const found =
+        isNode(step) && isOnLine(step.range?.[0] ?? -1)
+          ? { list, index }
+          : findStep(step, isOnLine);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+/** The text with the step on one line moved, removed or changed. Comments stay with their steps. */
+export function withStepEdit(text: string, line: number, edit: StepEdit): string {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { schema: 'failsafe', lineCounter });
+  const isOnLine = (offset: number): boolean => lineCounter.linePos(offset).line === line;
+  const found = document.errors.length === 0 ? findStep(document.contents, isOnLine) : undefined;
+  const step = found?.list.items[found.index];
+  const next = found?.list.items[found.index + 1];
+  const sharesLine = isNode(next) && isOnLine(next.range?.[0] ?? -1);
+  if (!found || !isNode(step) || sharesLine)
+    throw new ChaperoneError('bad-input', 'That step can be changed only in the YAML.');
+  const { list, index } = found;
+  const [first] = list.items;
+  // The library gives a comment above the first step to the list.
+  if (list.commentBefore && isNode(first))
+    [first.commentBefore, list.commentBefore] = [list.commentBefore, null];
+
+  if (edit.kind === 'remove') {
+    if (list.items.length === 1)
+      throw new ChaperoneError(
+        'bad-input',
+        'That is the only step of its list. Change it, or remove what it belongs to.',
+      );
+    list.items.splice(index, 1);
+  } else if (edit.kind === 'move') {
+    list.items.splice(Math.max(index + edit.by, 0), 0, ...list.items.splice(index, 1));
+  } else if (isMap(step) && edit.kind === 'aim') {
+    const old = step.getIn([edit.tool, 'target'], true);
+    const target = document.createNode(edit.target, { flow: true });
+    if (isNode(old)) target.comment = old.comment ?? null;
+    step.setIn([edit.tool, 'target'], target);
+  } else if (isMap(step) && edit.kind === 'change') {
+    for (const { path, value } of edit.fields) {
+      // As in `- press: Enter`, a lone argument may have no name.
+      const node = [step.getIn(path.slice(0, 1), true), step.getIn(path, true)].find(isScalar);
+      if (!node)
+        throw new ChaperoneError('bad-input', 'That value can be changed only in the YAML.');
+      if (node.value !== value)
+        Object.assign(node, { value, type: value ? undefined : 'QUOTE_DOUBLE' });
+    }
+  }
+  return document.toString({ lineWidth: 0 });
+}
