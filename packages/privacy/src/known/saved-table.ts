@@ -1,11 +1,12 @@
 import { PlaceholderTable, type Entry } from './placeholder-table.ts';
 
 /** An entry as JSON, with placeholders in place of the entries that it points to. */
-export interface SavedEntry extends Omit<Entry, 'hosts' | 'whole' | 'parts' | 'madeOf'> {
+export interface SavedEntry extends Omit<Entry, 'hosts' | 'whole' | 'parts' | 'madeOf' | 'shared'> {
   hosts: string[];
   whole: string | undefined;
   parts: string[];
   madeOf: string[] | undefined;
+  shared?: { alone: string | undefined } | undefined;
   telling: boolean;
 }
 
@@ -35,6 +36,7 @@ export function saveTable(table: PlaceholderTable): SavedEntry[] {
     whole: entry.whole?.placeholder,
     parts: entry.parts.map(placeholderOf),
     madeOf: entry.madeOf?.map(placeholderOf),
+    shared: entry.shared && { alone: entry.shared.alone?.placeholder },
     ...(isPassword(entry) && FORGOTTEN),
   }));
 }
@@ -43,11 +45,14 @@ export function loadTable(saved: SavedEntry[]): PlaceholderTable {
   const table = new PlaceholderTable();
   const entriesOf = (placeholders: string[]): Entry[] =>
     placeholders.flatMap((placeholder) => table.get(placeholder) ?? []);
-  for (const { telling, hosts, whole, madeOf, ...rest } of saved) {
+  for (const { telling, hosts, whole, madeOf, shared: _, ...rest } of saved) {
     const links = { whole: table.get(whole ?? ''), madeOf: madeOf && entriesOf(madeOf), parts: [] };
     table.adopt({ ...rest, ...links, hosts: new Set(hosts) }, telling);
   }
-  for (const { placeholder, parts } of saved)
-    table.get(placeholder)?.parts.push(...entriesOf(parts));
+  for (const { placeholder, parts, shared } of saved) {
+    const entry = table.get(placeholder);
+    entry?.parts.push(...entriesOf(parts));
+    if (entry && shared) entry.shared = { alone: table.get(shared.alone ?? '') };
+  }
   return table;
 }
