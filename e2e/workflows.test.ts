@@ -121,7 +121,7 @@ test('a recorded job holds nothing personal, and replays on shuffled pages once 
     position: 'Keeper',
     paid_up: 'yes',
   };
-  const [{ id: entry }] = await engine.send('vault.list', {});
+  const entry = (await engine.send('vault.list', {}))[0]!.id;
   await engine.send('vault.save', {
     id: entry,
     entry: { kind: 'login', name: 'Renamed', origin, ...CLUB_LOGIN },

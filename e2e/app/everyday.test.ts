@@ -98,8 +98,8 @@ describe.runIf(process.platform === 'linux')('with an everyday browser', () => {
     await armed('Approve plan').click();
     await button('Save as a workflow').click();
     await inDialog('Save').click();
-    expect(await field('Workflow file').inputValue()).toMatch(
-      /navigate[^]*label: Search[^]*name: Go/,
+    expect(await field('Steps').getByText('Click').locator('../..').innerText()).toMatch(
+      /Open[^]*field “Search”[^]*button “Go”/,
     );
     expect(searches()).toEqual(['/found?q=teapot']);
   });
@@ -120,7 +120,7 @@ describe.runIf(process.platform === 'linux')('with an everyday browser', () => {
     await writeFile(rows, 'Search\r\nkettle\r\nmug\r\n');
     await pickFile(rows);
     await button('Choose…').click();
-    await button('Remove').waitFor();
+    await field('Run line 3').waitFor();
     await inDialog('Run').click();
     await answer().waitFor();
     await review('workflow-rows');

@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startApp, type TestApp } from '../rig/app.ts';
 import { startChromium, type TestChromium } from '../rig/chromium.ts';
@@ -9,7 +11,7 @@ import { personAt, prepareForReview } from '../rig/window-review.ts';
 let app: TestApp;
 let chromium: TestChromium;
 let site: TestSite;
-const { armed, button, field, review, shows } = personAt(() => app);
+const { armed, button, choose, field, pickFile, review, shows } = personAt(() => app);
 const searchForm = (label: string) =>
   `<form action="/found" role="search"><label>Search <input name="q"></label><button>${label}</button></form>`;
 
@@ -30,15 +32,19 @@ afterAll(async () => {
   await Promise.all([chromium?.stop(), site?.stop()]);
 });
 
+const yaml = async () =>
+  (await field('Workflow file').locator('.cm-line').allTextContents()).join('\n');
 const searches = () =>
-  site.requests.map(({ path }) => path).filter((path) => path.startsWith('/found'));
+  site.requests.map((each) => each.path).filter((each) => each.startsWith('/found'));
 
 test('the editor shows a mistake on its line, and a mended file is saved', async () => {
   await app.open('Workflows');
   await shows('Do it once');
   await review('workflows-empty');
   await button('Write one').click();
-  const text = (await field('Workflow file').inputValue())
+  await choose('YAML');
+  await expect.poll(yaml).toContain('shop.example');
+  const text = (await yaml())
     .replace('https://shop.example/', site.url())
     .replace('shop.example', 'shop.localhost');
   await field('Workflow file').fill(text.replace('- press', '- pres'));
@@ -93,11 +99,59 @@ test('what the person does in the tab is recorded as they go', async () => {
   const tab = await tabAt(chromium, site.url('/?recording'));
   await tab.getByLabel('Search').pressSequentially('mug');
   await tab.getByRole('button', { name: 'Go' }).click();
-  await expect.poll(() => field('Recorded so far').innerText()).toContain('click button “Go”');
+  await expect.poll(() => field('Recorded so far').innerText()).toContain('Click the button “Go”');
   await review('workflow-recording');
   await button('Finish recording').click();
   await app.window.getByRole('heading', { name: 'Find a mug' }).waitFor();
-  expect(await field('Workflow file').inputValue()).toContain('search: { default: mug }');
+  await review('workflow-steps');
+  await choose('YAML');
+  await expect.poll(yaml).toContain('search: { example: mug }');
+});
+
+test('a step is aimed anew by pointing at the page, and the edit is kept until it is discarded', async () => {
+  site.routes['/two'] = searchForm('Go').replace('</form>', '<button>Lucky</button></form>');
+  await choose('Steps');
+  await button('Point at the page for step 3').click();
+  await field('Start at').fill(site.url('/two'));
+  await button('Open the page').click();
+  await app.window.getByRole('img', { name: 'Paused' }).waitFor();
+  const before = searches();
+  await (await tabAt(chromium, site.url('/two'))).getByText('Lucky').click({ modifiers: ['Alt'] });
+  await shows('Click the button “Lucky”');
+  expect(searches()).toEqual(before);
+  const unsaved = async () => (await app.send('workflow.read', { id: 'find-a-mug.yaml' })).unsaved;
+  await expect.poll(unsaved).toContain('name: Lucky');
+  await button('Discard changes').click();
+  await expect.poll(unsaved).toBeUndefined();
+});
+
+test('rows are matched and unticked, the first is tried, and each one’s result is listed', async () => {
+  await app.send('settings.update', { changes: { allowedSites: ['shop.localhost'] } });
+  const file = path.join(app.home, 'rows.csv');
+  await writeFile(
+    file,
+    Buffer.from('Town;Count\n\xa3\xf3d\x9f;1\nLeeds;2\nYork;3\nTotal;6\n', 'latin1'),
+  );
+  await pickFile(file);
+  await button('Run').click();
+  await button('Choose…').click();
+  await field('Input for Town').selectOption('Search');
+  await shows(/not used: “Count”/);
+  await field('Encoding').selectOption('windows-1250');
+  await shows('Łódź');
+  await field('Run line 3').click();
+  await shows('2 of 4 rows will run');
+  await review('workflow-rows-preview');
+  const before = searches().length;
+  await button('Try the first row').click();
+  await button('Rows').click();
+  await shows('Not run');
+  await review('workflow-row-results');
+  await button('Close').click();
+  await button('Resume').click();
+  await shows('2 of 2 rows finished');
+  expect(searches().slice(before).map(decodeURI)).toEqual(['/found?q=Łódź', '/found?q=York']);
+  await button('Open the workflow').click();
 });
 
 test('a step that lost its target is repaired by a model, and the run is resumed', async () => {
@@ -108,7 +162,9 @@ test('a step that lost its target is repaired by a model, and the run is resumed
   await app.send('provider.save', { provider: provider.settings });
   await app.send('settings.update', { changes: { allowedSites: ['shop.localhost'] } });
   site.routes['/'] = searchForm('Find');
-  const text = await field('Workflow file').inputValue();
+  await choose('YAML');
+  await expect.poll(yaml).toContain('name: Go }');
+  const text = await yaml();
   await field('Workflow file').fill(text.replace('name: Go }', '$&, timeout: 0'));
   await field('Workflow file').press('Control+s');
   await button('Run').click();
@@ -122,7 +178,7 @@ test('a step that lost its target is repaired by a model, and the run is resumed
   await review('workflow-repair');
   await button('Save the change').click();
   await shows(/^Failed at line/);
-  await expect.poll(() => field('Workflow file').inputValue()).toContain('name: Find }');
+  await shows('Click the button “Find”');
   await review('workflow-resumable');
   await button('Resume').click();
   await app.window.getByRole('article', { name: 'Answer' }).waitFor();
@@ -137,8 +193,10 @@ test('a monitor takes a first look, and what it waits for is “not yet” and n
   await field('Page').fill(site.url('/found'));
   await field('Tell me when it says').fill('In stock');
   await review('monitor-form');
+  site.routes['/found'] = '<p>Not in stock';
   await button('Watch').click();
   await shows('Not yet');
+  await shows(/only “Not in stock”/);
   await review('monitor');
   expect(searches().at(-1)).toBe('/found');
 });

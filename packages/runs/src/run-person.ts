@@ -64,13 +64,14 @@ export class RunPerson implements Person {
       this.#withoutApp?.approve(request, stop) ??
         this.#queue.approve({ ...request, runId, shown }, stop),
     );
-    const outcome = safe`${OUTCOMES[answer.decision]}: ${request.title}`;
+    const isDone = request.mayBeDone && answer.decision === 'deny' && answer.alreadyDone;
+    const outcome = safe`${isDone ? 'Already there' : OUTCOMES[answer.decision]}: ${request.title}`;
     timeline.notice(outcome);
     this.unmet = this.unmet.filter(({ title }) => title !== request.title);
     // A card that hides its address gives words in place of a site.
     if (answer.decision === 'approve' && request.kind === 'site' && !request.site.includes(' '))
       this.allowedSites.push(this.#run.masker.restore(request.site));
-    const denied = answer.decision === 'deny';
+    const denied = answer.decision === 'deny' && !isDone;
     if (denied || answer.decision === 'nobody')
       this.unmet.push({ title: request.title, outcome, denied });
     if (answer.decision === 'take-over') await this.#run.takeOver({ interrupt: false });

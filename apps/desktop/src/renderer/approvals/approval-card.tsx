@@ -120,6 +120,11 @@ export function ApprovalCard({
             Always allow
           </Button>
         )}
+        {approval.mayBeDone && (
+          <Button onClick={() => answer({ decision: 'deny', alreadyDone: true })}>
+            It is already there
+          </Button>
+        )}
         <Button onClick={deny}>
           Deny{' '}
           <kbd className="when-focused" aria-hidden>

@@ -3,41 +3,17 @@ import { useState, type ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
 import { SwitchRow } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
+import { Notice } from '../components/feedback.tsx';
 import { InputFields } from '../components/input-fields.tsx';
-import { Panel, Row } from '../components/layout.tsx';
+import { Panel } from '../components/layout.tsx';
+import { whenOf } from '../components/wording.ts';
 import { showRun } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
-import { attempt } from '../state/toasts.ts';
-
-export function RowsFileRow({
-  file,
-  onChange,
-}: {
-  file: string | undefined;
-  onChange: (file: string | undefined) => void;
-}): ReactNode {
-  const choose = async (): Promise<void> =>
-    onChange(
-      (
-        await send('shell.chooseFiles', {
-          title: 'A table of inputs',
-          extensions: ['csv', 'tsv', 'txt'],
-        })
-      )[0],
-    );
-  return (
-    <Row
-      title="Once for each row of a CSV"
-      hint={file ?? 'Its columns fill the inputs of the same name.'}
-    >
-      {file ? (
-        <Button onClick={() => onChange(undefined)}>Remove</Button>
-      ) : (
-        <Button onClick={() => attempt(choose())}>Choose…</Button>
-      )}
-    </Row>
-  );
-}
+import { useAction } from '../state/use-action.ts';
+import { rowCountOf } from './outcome.ts';
+import { ResumeButton } from './resume-button.tsx';
+import { RowsFileRow } from './rows-file.tsx';
+import { useRows } from './use-rows.tsx';
 
 export function RunDialog({
   workflow,
@@ -46,21 +22,57 @@ export function RunDialog({
   workflow: WorkflowListing;
   onClose: () => void;
 }): ReactNode {
-  const [inputs, setInputs] = useState({});
-  const [rowsFile, setRowsFile] = useState<string>();
+  const { id, name, last } = workflow;
+  const [values, setValues] = useState({});
   const [stepThrough, setStepThrough] = useState(false);
-  const run = async (): Promise<void> =>
-    showRun((await send('workflow.run', { id: workflow.id, inputs, rowsFile, stepThrough })).runId);
+  const trying = useAction();
+  const rows = useRows(workflow);
+  const { chosen, preview } = rows;
+  const isHalfDone = last?.resumable && last.rows.length > 1 && !chosen.rowsFile;
+  const unfinished = preview?.unfinished ?? (isHalfDone ? last : undefined);
+  const fromStart = preview?.unfinished !== undefined;
+
+  async function run(firstRowOnly = false): Promise<void> {
+    const inputs = rows.givenOf(values);
+    const { runId } = await send('workflow.run', {
+      id,
+      inputs,
+      ...chosen,
+      stepThrough,
+      firstRowOnly,
+      fromStart,
+    });
+    showRun(runId);
+  }
+  const tryFirst = preview && !fromStart && (
+    <Button busy={trying.busy} onClick={() => trying.run(() => run(true).then(onClose))}>
+      Try the first row
+    </Button>
+  );
   return (
-    <Dialog title={`Run “${workflow.name}”`} onClose={onClose} submit={{ label: 'Run', run }}>
-      <InputFields
-        inputs={workflow.inputs}
-        values={inputs}
-        optional={rowsFile !== undefined}
-        onChange={setInputs}
-      />
+    <Dialog
+      title={`Run “${name}”`}
+      wide={chosen.rowsFile !== undefined}
+      onClose={onClose}
+      actions={tryFirst}
+      submit={{
+        label: fromStart ? 'Start again from the first row' : 'Run',
+        danger: fromStart,
+        run,
+      }}
+    >
+      {unfinished && (
+        <Notice tone="warning" action={<ResumeButton result={unfinished} />}>
+          The last run ({whenOf(unfinished.startedAt)}) ended with {rowCountOf(unfinished)}. Resume
+          it, so that none is sent twice.
+        </Notice>
+      )}
+      {rows.table}
+      <InputFields inputs={rows.unfilled} values={values} onChange={setValues} />
       <Panel>
-        {workflow.inputs.length > 0 && <RowsFileRow file={rowsFile} onChange={setRowsFile} />}
+        {workflow.inputs.length > 0 && (
+          <RowsFileRow file={chosen.rowsFile} onChange={rows.setFile} />
+        )}
         <SwitchRow
           title="Step through"
           hint="It pauses before each step."
@@ -68,6 +80,7 @@ export function RunDialog({
           onChange={setStepThrough}
         />
       </Panel>
+      <Notice>{trying.problem}</Notice>
     </Dialog>
   );
 }
