@@ -49,3 +49,10 @@ test('passwords can be forgotten, and the rest stays', () => {
   expect([masker.holdsPassword(PASSWORD), masker.holdsPassword('737')]).toEqual([false, false]);
   expect(masker.restore('[NAME_1] [PASSWORD_1]')).toBe('Priya Sharma [PASSWORD_1]');
 });
+
+test('a part that two values share is saved, and stays neither’s', async () => {
+  const masker = conversation();
+  masker.register('Priya Nair', 'NAME', SHOP);
+  const alone = await masker.mask('Ask Priya');
+  expect(await maskerFrom(masker.save()).mask('Ask Priya')).toBe(alone);
+});

@@ -61,7 +61,10 @@ export function EntryDialog({
   onClose: () => void;
 }): ReactNode {
   const [kind, setKind] = useState<EntryKind>(saved?.kind ?? 'login');
-  const [values, setValues] = useState<Record<string, string | undefined>>({ ...saved });
+  const [values, setValues] = useState<Record<string, string | undefined>>({
+    ...saved,
+    formerNames: undefined,
+  });
   const keptOpenAt = useRef(0);
   const fields = [NAME, ...ENTRY_KINDS[kind].fields, NOTES];
 
