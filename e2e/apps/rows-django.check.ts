@@ -37,16 +37,18 @@ const sheet = Array.from({ length: ROWS }, (_, index) => {
   };
 });
 
-/** The command is killed at the first line of its progress that matches, from that row on. */
+/** The command is killed after the first line of its progress that matches, from that row on. */
 const KILLS = [
-  { from: ROWS * 0.25, at: /Type|Typed/ },
-  { from: ROWS * 0.5, at: /^Sent POST/ },
+  { from: ROWS * 0.25, at: /Type into/ },
+  { from: ROWS * 0.5, at: /Newsletter/, onceStored: true },
   { from: ROWS * 0.75, at: /Click “Save/ },
 ];
 
 test(`a recorded chore stores exactly the good ones of ${ROWS} rows, through three kills`, async () => {
   const [django, chromium] = await Promise.all([startDjango(), startChromium()]);
-  onTestFinished(async () => void (await Promise.all([django.stop(), chromium.stop()])));
+  onTestFinished(async () => {
+    await Promise.all([django.stop(), chromium.stop()]);
+  });
   const [home, folder] = [scratchFolder(), scratchFolder()];
   const [passphraseFile, rowsFile] = [
     path.join(folder, 'passphrase'),
@@ -95,7 +97,7 @@ test(`a recorded chore stores exactly the good ones of ${ROWS} rows, through thr
       .at(-1)!
       .split('.')[0]!;
 
-  for (const { from, at } of KILLS) {
+  for (const { from, at, onceStored } of KILLS) {
     const isFirst = from === KILLS[0]!.from;
     const command = startCommand(home, argsOf(isFirst ? start : ['resume', await lastRun()]), env);
     const ended = once(command, 'exit');
@@ -103,7 +105,12 @@ test(`a recorded chore stores exactly the good ones of ${ROWS} rows, through thr
     for await (const line of createInterface(command.stderr)) {
       progress += `${line}\n`;
       row = Number(/^Row (\d+) of/.exec(line)?.[1] ?? row);
-      if (row >= from && !sheet[row - 1]!.fault && at.test(line)) command.kill('SIGKILL');
+      if (row < from || sheet[row - 1]!.fault || !at.test(line)) continue;
+      const isStored = async () =>
+        (await stored()).some(({ name }) => name === sheet[row - 1]!.name);
+      if (onceStored) await expect.poll(isStored).toBe(true);
+      command.kill('SIGKILL');
+      break;
     }
     expect((await ended)[1], progress.slice(-3000)).toBe('SIGKILL');
   }

@@ -6,7 +6,6 @@ import {
   type CommandInput,
   type EngineClient,
 } from '@chaperone/core';
-import { csvOf } from '@chaperone/runs';
 import { withEngine, withOwnEngine } from '../engine.ts';
 import { runOptionsOf, type BrowserFlags } from '../flags.ts';
 import { followRun, reportRun, type RunReport } from '../follow-run.ts';
@@ -108,10 +107,7 @@ export function resume(runId: string, flags: WorkflowFlags): Promise<void> {
 }
 
 export async function results(runId: string): Promise<void> {
-  const { columns, rows } = await withOwnEngine((engine) =>
-    engine.send('workflow.table', { runId }),
-  );
-  const csv = csvOf([columns, ...rows]);
+  const { csv } = await withOwnEngine((engine) => engine.send('workflow.table', { runId }));
   process.stdout.write(process.stdout.isTTY ? printable(csv) : csv);
 }
 

@@ -254,7 +254,7 @@ export interface WorkflowResults {
   'workflow.checkFile': { name: string; steps: number; rows: number | undefined; notes: string[] };
   /** `unfinished`: a run of these rows that stopped halfway. */
   'workflow.previewRows': RowsPreview & { unfinished?: WorkflowResult | undefined };
-  'workflow.table': ResultsTable;
+  'workflow.table': ResultsTable & { csv: string };
   'workflow.save': WorkflowListing;
   'workflow.import': WorkflowListing;
   'workflow.run': { runId: string };

@@ -220,8 +220,9 @@ export function workflowsArea(
         (await results.ofWorkflow(id)).map(({ result }) => result),
       async 'workflow.table'({ runId, file }) {
         const table = await jobs.table(runId);
-        if (file) await writeAtomically(file, csvOf([table.columns, ...table.rows]));
-        return table;
+        const csv = csvOf([table.columns, ...table.rows]);
+        if (file) await writeAtomically(file, csv);
+        return { ...table, csv };
       },
       'workflow.record': (input) => drafts.record(input),
       'workflow.finishRecording': ({ runId }) => drafts.finishRecording(runId),

@@ -15,8 +15,9 @@ export async function successCheck(
   const last = recorded.at(-1);
   if (!last || /^(navigate|expect)$/.test(last.tool)) return undefined;
   const entered = recorded
-    .map(({ input, group }) =>
-      String(input.text ?? input.option ?? (group && input.target?.name) ?? ''),
+    .map(
+      ({ input, group }) =>
+        (input.text ?? input.option ?? (group && input.target?.name) ?? '') as string,
     )
     .filter((value) => value.length >= SHORTEST_VALUE);
   for (const text of outcome.confirmations ?? []) {

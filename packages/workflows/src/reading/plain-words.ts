@@ -34,7 +34,7 @@ const conditionOf = (input: Input): string =>
 function tickingOf({ target, checked = 'true' }: Input): string {
   if (typeof checked === 'string' && checked.includes('{{'))
     return `Tick ${the(target)} if ${quoted(checked)} is a yes, or else untick it`;
-  return `${/^(false|no?|off|0|)$/i.test(String(checked)) ? 'Untick' : 'Tick'} ${the(target)}`;
+  return `${/^“(false|no?|off|0|)”$/i.test(quoted(checked)) ? 'Untick' : 'Tick'} ${the(target)}`;
 }
 
 const TOOLS: Record<string, (input: Input) => string> = {

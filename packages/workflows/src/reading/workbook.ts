@@ -8,7 +8,7 @@ const AS_STORED =
 
 function textOf(cell: unknown): string {
   if (typeof cell === 'number') return String(Number(cell.toPrecision(DIGITS)));
-  if (!(cell instanceof Date)) return String(cell ?? '');
+  if (!(cell instanceof Date)) return String((cell as string | boolean | null) ?? '');
   const toTheSecond = new Date(Math.round(cell.getTime() / 1000) * 1000);
   const [day = '', time = ''] = toTheSecond.toISOString().slice(0, 19).split('T');
   const clock = time.replace(/:00$/, '');
