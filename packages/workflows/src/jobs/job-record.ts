@@ -1,4 +1,4 @@
-import { ChaperoneError, isFinished, vouchFor, type WorkflowResult } from '@chaperone/core';
+import { ChaperoneError, isFinished, type Safe, type WorkflowResult } from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
 import { safe } from '@chaperone/tools';
 import type { WorkflowParts } from '../parts.ts';
@@ -132,14 +132,14 @@ export class JobRecord {
 
   endRow(
     index: number,
-    outcome: Omit<RowResult, 'line'>,
+    outcome: { status: RowResult['status']; message: Safe },
     extracted: RowDetails['extracted'] = {},
   ): void {
     const { masker } = this.#run;
     const real =
       isFinished(outcome.status) && Object.keys(extracted).length > 0
         ? ''
-        : masker.restore(vouchFor(outcome.message));
+        : masker.restore(outcome.message);
     const message = masker.holdsPassword(real) ? outcome.message : real;
     this.details.push({ index, message, extracted });
     const { progress } = this;

@@ -8,12 +8,13 @@ const NONE: Complaints = { errors: [], invalid: [], holdsEntries: false };
 export class SessionWatch implements TabWatch {
   #session: Call['session'] | undefined;
 
-  /** The same tools. The first call shows which session they belong to. */
+  /** The same tools, without the account of changes that only a model needs. The first call shows which session they belong to. */
   through(tools: Tool[]): Tool[] {
     return tools.map((tool) => ({
       ...tool,
       run: (call, input) => {
         this.#session = call.session;
+        call.ignoresContent = true;
         return tool.run(call, input);
       },
     }));
