@@ -88,7 +88,9 @@ test('a recorded job holds nothing personal, and replays on shuffled pages once 
     addPlayer,
   );
   expect(text.replaceAll(new URL(origin).port, 'PORT')).toMatchInlineSnapshot(`
-    "version: 1
+    "# The page showed no sign of success, so add an “expect” as the last step.
+
+    version: 1
     name: Add a player
     sites: [ club.localhost:PORT ]
     inputs:

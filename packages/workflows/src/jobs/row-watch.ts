@@ -19,6 +19,8 @@ export class Rejection extends ChaperoneError {
 /** How long after a press a page may still begin to send. */
 const LATE_WRITE_MS = 3000;
 const LONGEST_ANSWER_MS = 30_000;
+/** How long a page gets to show an answer that came between steps. */
+const DRAWING_MS = 600;
 const LOOK_EVERY_MS = 100;
 const MOST_QUOTED = 5;
 
@@ -110,13 +112,16 @@ export class RowWatch {
   /** Waits for what the last press sends, and for the server's answers. */
   async settle(signal: AbortSignal): Promise<void> {
     const startedAt = performance.now();
+    let heardAt = -Infinity;
     for (;;) {
-      this.#note(await this.#tab.takeWrites());
+      const writes = await this.#tab.takeWrites();
+      this.#note(writes);
+      if (writes.length > 0) heardAt = performance.now();
       const now = performance.now();
       if (this.#press && now - this.#press.at >= LATE_WRITE_MS) this.#press.isOpen = false;
       const waits =
         [...this.#writes.values()].some(isAwaited) && now - startedAt < LONGEST_ANSWER_MS;
-      if (!waits && !this.#press?.isOpen) return;
+      if (!waits && !this.#press?.isOpen && now - heardAt >= DRAWING_MS) return;
       await delay(LOOK_EVERY_MS, signal);
     }
   }

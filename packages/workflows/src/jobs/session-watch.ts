@@ -7,6 +7,7 @@ const NONE: Complaints = { errors: [], invalid: [], holdsEntries: false };
 /** Reads a job's tab between its steps, which adds none to the timeline. */
 export class SessionWatch implements TabWatch {
   #session: Call['session'] | undefined;
+  #signal: AbortSignal | undefined;
 
   /** The same tools, without the account of changes that only a model needs. The first call shows which session they belong to. */
   through(tools: Tool[]): Tool[] {
@@ -14,6 +15,7 @@ export class SessionWatch implements TabWatch {
       ...tool,
       run: (call, input) => {
         this.#session = call.session;
+        this.#signal = call.signal;
         call.ignoresContent = true;
         return tool.run(call, input);
       },
@@ -26,6 +28,7 @@ export class SessionWatch implements TabWatch {
 
   async complaints(entered: string[]): Promise<Complaints> {
     const tab = this.#session?.workspace.existing?.current;
+    if (tab?.navigating && !tab.ended) await tab.arrived(this.#signal);
     const isReadable = tab && !tab.ended && !tab.interrupted && !tab.guard.personInControl;
     return isReadable ? complaintsOf(tab, entered) : NONE;
   }
