@@ -34,6 +34,11 @@ afterAll(async () => {
 
 const yaml = async () =>
   (await field('Workflow file').locator('.cm-line').allTextContents()).join('\n');
+async function retype(text: string) {
+  await field('Workflow file').press('Control+a');
+  await field('Workflow file').press('Backspace');
+  await app.window.keyboard.insertText(text);
+}
 const searches = () =>
   site.requests.map((each) => each.path).filter((each) => each.startsWith('/found'));
 
@@ -47,10 +52,10 @@ test('the editor shows a mistake on its line, and a mended file is saved', async
   const text = (await yaml())
     .replace('https://shop.example/', site.url())
     .replace('shop.example', 'shop.localhost');
-  await field('Workflow file').fill(text.replace('- press', '- pres'));
+  await retype(text.replace('- press', '- pres'));
   await button(/^Line 9 .*press/).waitFor();
   await review('workflow-mistake');
-  await field('Workflow file').fill(text);
+  await retype(text);
   await button('Save').click();
   await button('Run').waitFor();
 });
@@ -102,7 +107,7 @@ test('what the person does in the tab is recorded as they go', async () => {
   await expect.poll(() => field('Recorded so far').innerText()).toContain('Click the button “Go”');
   await review('workflow-recording');
   await button('Finish recording').click();
-  await app.window.getByRole('heading', { name: 'Find a mug' }).waitFor();
+  await button('Change step 1').waitFor();
   await review('workflow-steps');
   await choose('YAML');
   await expect.poll(yaml).toContain('search: { example: mug }');
@@ -165,7 +170,7 @@ test('a step that lost its target is repaired by a model, and the run is resumed
   await choose('YAML');
   await expect.poll(yaml).toContain('name: Go }');
   const text = await yaml();
-  await field('Workflow file').fill(text.replace('name: Go }', '$&, timeout: 0'));
+  await retype(text.replace('name: Go }', '$&, timeout: 0'));
   await field('Workflow file').press('Control+s');
   await button('Run').click();
   await field('Search').fill('jug');
