@@ -72,8 +72,6 @@ export class Call {
   readonly signal: AbortSignal | undefined;
   /** Entered text as the history may hold it, by what the caller wrote. */
   readonly entered = new Map<string, Safe>();
-  /** Set where no model reads the result, so the page need not be read before and after an action. */
-  ignoresContent = false;
   readonly summarise: (summary: Safe) => void;
 
   constructor(
@@ -196,7 +194,6 @@ export class Call {
       viewer,
       masker,
       signal,
-      ignoresContent: this.ignoresContent,
       ...options,
     });
   }

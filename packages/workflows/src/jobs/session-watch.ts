@@ -9,14 +9,13 @@ export class SessionWatch implements TabWatch {
   #session: Call['session'] | undefined;
   #signal: AbortSignal | undefined;
 
-  /** The same tools, without the account of changes that only a model needs. The first call shows which session they belong to. */
+  /** The same tools. The first call shows which session they belong to. */
   through(tools: Tool[]): Tool[] {
     return tools.map((tool) => ({
       ...tool,
       run: (call, input) => {
         this.#session = call.session;
         this.#signal = call.signal;
-        call.ignoresContent = true;
         return tool.run(call, input);
       },
     }));
