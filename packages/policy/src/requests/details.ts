@@ -108,7 +108,10 @@ function messageOf(evidence: Evidence): Detail[] {
 }
 
 function paymentOf(evidence: Evidence): Detail[] {
-  const total = evidence.element?.page?.total;
+  const { name = '', page } = evidence.element ?? {};
+  const most = (text: string): number => Math.max(0, ...amountsIn(text).map(({ value }) => value));
+  // Beside a button that names the price, a smaller one on the page is only a part, such as the postage.
+  const total = page && most(page.total) >= most(name) ? page.total : '';
   return [
     ...(total ? [{ label: 'The page says', value: total }] : []),
     ...fieldsNamed(AMOUNT_FIELD, evidence),
