@@ -421,3 +421,21 @@ test('a monitor that missed its time runs once when the app starts, and tells of
   expect(await wakeUp('$8')).toMatchObject([{ title: 'Price has changed', body: 'content: $8' }]);
   expect(site.requests.filter((request) => request.path === '/price')).toHaveLength(3);
 });
+
+test('a schedule keeps its inputs in the vault, and a check can wait for words to go', async () => {
+  site.routes['/stock'] = '<p>Not sold out';
+  const passphraseFile = path.join(folder, 'passphrase');
+  const app = await startTestEngine(chromium.endpoint, { passphraseFile });
+  await app.send('settings.update', { changes: { allowedSites: ['shop.localhost'] } });
+  const { id } = await app.send('workflow.save', {
+    text: `version: 1\ninputs: [item]\nsteps:\n- navigate: "${site.url('/stock')}?{{item}}"\n- expect: { no_longer_says: Sold out }`,
+  });
+  const inputs = { item: 'samovars' };
+  await app.send('workflow.schedule', { id, schedule: { cron: '0 9 * * *' }, inputs });
+  expect(await everythingIn(app.home)).not.toContain('samovars');
+  await oversleep(app.home);
+  const [end] = await Promise.all([app.next(anEnd), app.listen()]);
+  await app.discard();
+  expect(end).toMatchObject({ status: 'completed', shown: 'The page does not say “Sold out”.' });
+  expect(site.requests.map((request) => request.path)).toContain('/stock?samovars');
+});

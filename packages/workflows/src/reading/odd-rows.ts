@@ -14,6 +14,8 @@ export const isDitto = (cell: string): boolean => DITTO.test(cell.trim());
 const amountOf = (cell = ''): number => Number(cell.replace(/[^\d.-]/g, '') || NaN);
 
 function isUnits({ cells }: Line, below: Line[]): boolean {
+  // A dash stands for “no unit”, or rules the header off.
+  if (cells.every((cell) => /^[-–—=]*$/.test(cell))) return true;
   const filled = [...cells.entries()].filter(([, cell]) => cell && cell !== '-');
   const standsOverNumbers = ([at]: [number, string]): boolean =>
     below.length > 0 && below.every((line) => /^$|\d/.test(line.cells[at] ?? ''));

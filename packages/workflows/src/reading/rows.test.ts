@@ -43,6 +43,7 @@ test.each<[string, string | Buffer]>([
     'under a title, among blank rows',
     `Zip, by "owner\n,\n\n${PLAIN.replace('\nNo', '\n,\n \nNo')}`,
   ],
+  ['with dashes under the header', PLAIN.replace('\n', '\n,-\n')],
   ['with the header repeated', PLAIN.replace('\nNo', '\nfull_name,zip\nNo')],
   ['with other columns', 'id,zip,full_name,\n1,="00710",Zoë O’Hara,\n2,1.10,No,\n'],
 ])('reads rows saved %s', async (_, content) => {
