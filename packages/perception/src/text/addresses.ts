@@ -143,7 +143,7 @@ export function findAddresses(text: string): Finding[] {
 }
 
 const END_OF_VALUE =
-  /[\n\t<|;"&。\uFFFC]|(?<=[\p{L}\d]{5})\. |\*\*|,? [\p{L}-]{1,30}:| (?:and|but|so|which|please) /u;
+  /[\n\t<|;"&。\uFFFC]|(?<=[\p{L}\d]{5})\. |(?<=, \p{L}{3,4})\. (?=\p{Lu}\p{Ll}+ \p{Ll})|\*\*|,? [\p{L}-]{1,30}:| (?:and|but|so|which|please) /u;
 
 /** After "Address:" any line will do that has a number and words, whatever its country. */
 export function addressAfterLabel(

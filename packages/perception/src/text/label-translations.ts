@@ -36,7 +36,7 @@ export const TRANSLATED = {
   username: `用户名, 用戶名, ユーザー名, ユーザーID, ログインID, 아이디, 사용자명, اسم المستخدم, логин, имя пользователя,
     kullanıcı adı, användarnamn, brugernavn, brukernavn, käyttäjätunnus, notandanafn`,
   password: `密码, 密碼, 口令, パスワード, 合言葉, 비밀번호, 비번, 암호, 패스워드, كلمة المرور, كلمة السر, كلمة مرور, كلمة سر,
-    الرقم السري, وكلمة المرور, رمز عبور, пароля, паролем, кодовое слово, şifre, şifresi, şifreniz, şifrem, parola,
+    الرقم السري, رمز عبور, пароля, паролем, кодовое слово, şifre, şifresi, şifreniz, şifrem, parola,
     parolanız, lösenordet, adgangskode, adgangskoden, kodeord, kodeordet, passord, passordet, salasana, salasanasi,
     lykilorð, heslo, jelszó, lozinka, geslo, κωδικός πρόσβασης, סיסמה, סיסמא, รหัสผ่าน, mật khẩu, kata sandi`,
   pin: '暗証番号, 핀번호, пин, пин-код, pinkod, pinkode, pin kodu, pin-koodi, tunnusluku',

@@ -10,6 +10,8 @@ describe('labels in other languages', () => {
   findsEach([
     '密码：«PASSWORD Xk9#mP2v»，请尽快修改。',
     '我的密码是«PASSWORD hunter22»谢谢',
+    'وكلمة السر «PASSWORD Nile2291x»',
+    'Anschrift: «ADDRESS Lindenallee 12b, Köln». Wir zahlen bis Freitag.',
     '密码：请输入密码',
     'パスワードは「«PASSWORD sakura-2024»」です',
     '비밀번호: «PASSWORD qwer1234!»',

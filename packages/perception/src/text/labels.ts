@@ -37,10 +37,15 @@ const isOrdinaryUse = (key: string, text: string, { start, end }: Span): boolean
 const isInHash = (text: string, { start, end }: Span): boolean =>
   /\d/.test(text[start - 1] ?? '') || /^\d{1,8}[a-f][\da-f]{4}/.test(text.slice(end, end + 13));
 
+/** Arabic joins "and" and "then" to the next word, as in "وكلمة السر". */
+function withoutConjunction(word: string): string {
+  return /^[وف]/.test(word) && !beginnings.has(word) && word.length > 3 ? word.slice(1) : word;
+}
+
 /** The labels in a text, in order. `cardNumber`, `card_number` and "Card number" are all one. */
 export function findLabels(text: string): LabelMatch[] {
   const words = Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
-    folded: fold(word),
+    folded: withoutConjunction(fold(word)),
     start: index,
     end: index + word.length,
   }));
