@@ -53,7 +53,7 @@ export class Conversation {
   #session: { agent: acp.ClientContext; sessionId: string; takesImages: boolean } | undefined;
   #starting: Promise<void> | undefined;
   #turn: Promise<void> | undefined;
-  #hasListedTools = false;
+  #knowsOurTools = false;
 
   constructor(options: ConversationOptions) {
     this.#options = options;
@@ -113,14 +113,16 @@ export class Conversation {
     const { declaration } = (this.#toolServer = await startToolServer({
       folder,
       tools: () => {
-        this.#hasListedTools = true;
+        this.#knowsOurTools = true;
         return tools();
       },
       pass: (message) => this.#pass(message),
-      call: (call, abandoned) =>
-        new Promise((answer) =>
+      call: (call, abandoned) => {
+        this.#knowsOurTools = true;
+        return new Promise((answer) =>
           this.#add({ kind: 'called', waiting: { call, abandoned, answer } }),
-        ),
+        );
+      },
     }));
     const child = (this.#process = await startAgentProcess(
       command,
@@ -203,7 +205,7 @@ export class Conversation {
     const request: acp.PromptRequest = { sessionId, prompt };
     const { stopReason } = await agent.request('session/prompt', request);
     this.#turn = undefined;
-    if (!this.#hasListedTools) {
+    if (!this.#knowsOurTools) {
       const text = `${this.#options.name} never asked for Chaperone's tools. Check that it takes MCP servers.`;
       this.#add({ kind: 'notice', text });
     }
