@@ -86,12 +86,17 @@ test('cards, notes and follow-ups work, and its own tools are refused', async ()
     { request: 'terminal/create', input: { command: 'true' } },
     fill,
     send,
+    send,
     { say: 'Signed up.' },
   ]);
-  const card = engine.next(anApproval);
+  const firstCard = engine.next(anApproval);
   const { runId, ended } = await start(agent.command);
-  const { id } = await card;
+  await firstCard;
+  // A note takes the card down, so that the agent reads the note before it tries again.
+  const secondCard = engine.next(anApproval);
   await engine.send('run.message', { runId, text: `Keep ${EMAIL} private.` });
+  const { id } = await secondCard;
+  expect(signUps()).toEqual([]);
   await engine.send('approval.answer', { id, answer: { decision: 'approve' } });
   expect(await ended).toMatchObject({ status: 'completed_unverified', shown: 'Signed up.' });
   expect(signUps()).toEqual([`email=${encodeURIComponent(EMAIL)}`]);

@@ -14,7 +14,16 @@ test('reads the sample of every construct', () => {
   expect(problems).toEqual([]);
   expect(inputs[1]).toEqual({ name: 'postcode', default: '00710' });
   expect(steps).toHaveLength(15);
-  expect(steps[2]).toEqual({ line: 12, depth: 1, summary: 'click button “Accept cookies”' });
+  expect(steps[2]).toEqual({
+    line: 12,
+    depth: 1,
+    summary: 'click button “Accept cookies”',
+    sentence: 'Click the button “Accept cookies”',
+    fields: [
+      { path: ['click', 'target', 'role'], value: 'button' },
+      { path: ['click', 'target', 'name'], value: 'Accept cookies' },
+    ],
+  });
 });
 
 test.each(['00710', 'No', '1.10', 'null', '~', '0x1F', '1e3', '2026-01-02', '12:30', 'true'])(
