@@ -269,7 +269,7 @@ export class Run {
 
   /** Takes in the person's own words, which alone can give authority, and returns them masked. */
   async hear(words: string): Promise<Safe> {
-    await this.#learnOwnValues();
+    await this.learnOwnValues();
     // A stop does not end this, so that a note sent just before one is not lost.
     const text = await this.masker.maskTask(words, this.#request.startUrl);
     this.#words.push(text);
@@ -311,8 +311,8 @@ export class Run {
     await this.timeline.written;
   }
 
-  /** Returns why they could not be had, if they could not. */
-  async #learnOwnValues(): Promise<string | undefined> {
+  /** Takes in the person's own values from the vault. Returns why they could not be had, if they could not. */
+  async learnOwnValues(): Promise<string | undefined> {
     const { values, gap } = await this.#parts.ownValues();
     this.#ownValues.add(values);
     return gap;
@@ -320,7 +320,7 @@ export class Run {
 
   async #begin(): Promise<void> {
     const { kind, title, startUrl } = this.#request;
-    const gap = await this.#learnOwnValues();
+    const gap = await this.learnOwnValues();
     const opening = Promise.allSettled([KEEPS_NO_JOURNAL.includes(kind) || this.journal.open()]);
     // Only the person's titles can hold their data. A client called Claude is nobody to mask.
     const isPersons = kind === 'task' || kind === 'workflow';

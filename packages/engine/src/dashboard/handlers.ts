@@ -31,7 +31,8 @@ async function makeRule(
   { runId, placeholder, rule }: Input<'view.makeRule'>,
 ): Promise<void> {
   // Resolving refuses passwords and the like, which must never reach the settings file.
-  const { text: term, values } = runs.get(runId).masker.resolve(placeholder);
+  const { masker, rules } = runs.get(runId);
+  const { text: term, values } = masker.resolve(placeholder);
   if (values.length !== 1)
     throw new ChaperoneError('bad-input', 'That box holds no text to make a rule of.');
   const updated = (terms: string[], wanted: boolean): string[] => [
@@ -45,6 +46,8 @@ async function makeRule(
       neverMask: updated(privacy.neverMask, rule === 'never'),
     },
   }));
+  // The run knows the value already. An administrator's policy may void the rule, and then it stays masked.
+  if (rules.privacy().neverMask.includes(term)) masker.unmask(placeholder);
 }
 
 export function dashboardArea(parts: EngineParts): Area<typeof dashboardCommands> {
