@@ -161,14 +161,16 @@ export const waitFor = defineTool({
           ...lines.slice(0, 5).map((line) => shorten(line, 300)),
         ]);
       const left = giveUpAt - performance.now();
+      // One search of a very large page can outlast the wait.
+      const waited = left < -5000 ? Math.round(seconds - left / 1000) : seconds;
       if (left <= 0 && lines.length === 0 && gaps.length > 0) {
-        const unsure = `After ${seconds} s it is not in the part that was read. It may be in the rest.`;
+        const unsure = `After ${waited} s it is not in the part that was read. It may be in the rest.`;
         throw new ChaperoneError('timeout', [unsure, ...gaps].join('\n'));
       }
       if (left <= 0)
         throw new ChaperoneError(
           'timeout',
-          `After ${seconds} s it is ${gone ? 'still there' : 'not there'}.`,
+          `After ${waited} s it is ${gone ? 'still there' : 'not there'}.`,
         );
       await call.untilChanged(Math.min(left, 600));
     }
