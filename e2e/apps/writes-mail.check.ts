@@ -1,6 +1,9 @@
 import { startRoundcube } from './rig/roundcube.ts';
 import { checkTasks } from './rig/tasks.ts';
 
+// "Winter" is a surname too, so the model may see a placeholder in its place.
+const OFFERS = /link ".+ offers"/;
+
 checkTasks(startRoundcube, [
   {
     name: 'Roundcube: reply to a message',
@@ -23,7 +26,7 @@ checkTasks(startRoundcube, [
     card: /deletes[^]*Items: 1/,
     async steps(model, { origin }) {
       await model.open(origin);
-      await model.click('link "Winter offers"');
+      await model.click(OFFERS);
       await model.click(/button "Delete"$/);
     },
     isDone: ({ inbox }) => inbox.length === 2 && !inbox.includes('Winter offers'),
@@ -46,7 +49,7 @@ checkTasks(startRoundcube, [
       await model.click('button "Refresh"');
       await model.type('Search terms', 'offers');
       await model.call('press', { key: 'Enter' });
-      await model.click('link "Winter offers"');
+      await model.click(OFFERS);
       await model.call('wait_for', { text: 'half price' });
       await model.call('snapshot');
     },
