@@ -146,10 +146,29 @@ test.each([
   ['Add', 'POST /todo-list', 'unknown'],
   ['Update', 'POST /contact-info', 'unknown'],
   ['Create', 'POST /workspaces', 'unknown'],
+  ['Save', 'PUT /api/workspaces/default?1798232917542 {"data":{"dock":[]}}', 'harmless'],
+  ['Save', 'PUT /api/workspaces/7 {"open":true}', 'unknown'],
+  ['Save', 'PUT /api/layouts/default {"order":[2,1]}', 'unknown'],
   ['Proceed to checkout', 'POST /checkout', 'unknown'],
   ['Add to basket', 'POST /checkout.html', 'unknown'],
 ])('after “%s”, %s is %s', (name, request, expected) => {
   expect(kindOf(request, { cause: causeOf(clickOn(name)) })).toBe(expected);
+});
+
+test('the current workspace is a change when it holds what was typed or ticked', () => {
+  const request = 'PUT /api/workspaces/default {"name":"Team","open":true}';
+  const cause = causeOf(clickOn('Save'));
+  const ticked = {
+    ref: 'e1',
+    label: 'Open',
+    name: 'open',
+    type: 'checkbox',
+    was: 'off',
+    now: 'on',
+    formId: undefined,
+  };
+  expect(kindOf(request, { cause, carriesTypedText: true })).toBe('unknown');
+  expect(kindOf(request, { cause, changed: [ticked] })).toBe('unknown');
 });
 
 test.each([

@@ -20,6 +20,7 @@ import {
   mayBeTelemetry,
   mayOnlyRead,
   saysItReads,
+  storesOpenPanels,
 } from './harmless.ts';
 import {
   classesAnnounced,
@@ -154,8 +155,11 @@ function harmlessByName(facts: RequestFacts, context: RequestContext): RequestKi
 
 /** What is harmless as long as nothing about it looks protected. */
 function harmlessByLooks(facts: RequestFacts, context: RequestContext): RequestKind | undefined {
-  const { cause, carriesTypedText, isRoutine } = context;
+  const { cause, changed, carriesTypedText, isRoutine } = context;
   if (isRoutine && !carriesTypedText) return harmless('the page’s own');
+  const carriesChoice = changed.some(({ type }) => CHOICE_TYPES.test(type));
+  if (storesOpenPanels(facts) && !carriesTypedText && !carriesChoice)
+    return harmless('window state');
   if (isSaving(context)) return undefined;
   if (looksLikeRead(facts)) return harmless('read');
   const opensDraft = cause?.kind === 'open' && isAboutDraft(facts);

@@ -19,6 +19,7 @@ const MAY_BE_TELEMETRY = /^(?:log|logs|logging|track|beacon|stats|errors?|perf|p
 const EVENT_NAME = /^(?:event|event (?:name|type)|user agent|referrer|screen (?:width|height))$/;
 const WINDOW_STATE =
   /\b(?:workspaces?|layouts?|(?:ui|view|window) state|sessions?|checkpoints?|locks?|dismissibles?|recents?|tours?)\b/;
+const OPEN_PANELS = /^workspaces?\/(?:default|current)$|\/(?:ui|view|window) state$/;
 const PREFERENCES = /\b(?:prefs?|preferences?|settings)\b/;
 const VIEW_SETTING =
   /view|panel|pane|sidebar|splitter|layout|width|height|zoom|collapsed|expanded|scroll|sort|columns|tours?\b/i;
@@ -93,6 +94,11 @@ export function mayBeTelemetry(facts: RequestFacts): boolean {
   const last = lastStepOf(facts);
   const namesEvent = facts.fields.some(({ name }) => EVENT_NAME.test(name));
   return MAY_BE_TELEMETRY.test(last) || (/^(?:events?|e|batch)$/.test(last) && namesEvent);
+}
+
+/** An app stores its open panels on a timer, so this may leave just after an unrelated "Save". */
+export function storesOpenPanels({ method, steps }: RequestFacts): boolean {
+  return method === 'PUT' && OPEN_PANELS.test(steps.filter(Boolean).slice(-2).join('/'));
 }
 
 /** Which panels are open, who else is editing, and the like. */
