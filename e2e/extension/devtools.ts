@@ -41,7 +41,11 @@ export async function openDevTools({ chromium }: BrowserWithExtension, tabId: st
       await inDevTools('await view.showPanel(ours)');
     },
     async type(text: string) {
-      await expect.poll(() => inPanel('document.querySelector("textarea") !== null')).toBe(true);
+      // The panel may open on the tab's last run.
+      const toTaskBox = `[...document.querySelectorAll('button')]
+          .find((button) => (button.ariaLabel ?? button.innerText).trim() === 'New task')?.click();
+        document.querySelector('[aria-label=Start]') !== null`;
+      await expect.poll(() => inPanel(toTaskBox)).toBe(true);
       await inPanel(`document.querySelector('textarea').focus();
         document.execCommand('insertText', false, ${JSON.stringify(text)})`);
       await inPanel(`document.querySelector('[aria-label=Start]').click()`);
