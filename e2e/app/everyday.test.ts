@@ -138,8 +138,9 @@ describe.runIf(process.platform === 'linux')('with an everyday browser', () => {
       field('Profile').selectOption(
         await field('Profile').locator('option:not(:checked)').getAttribute('value'),
       );
-    // A profile's name can be read only while it is in front, so the first goes by its tab for now.
-    await expect.poll(chosen).toBe('The profile with “My own tab”');
+    // A profile's name can be read only while it is in front, so the first goes by a tab for now.
+    // Chrome lists the tabs in no set order, and the runs above left theirs open.
+    await expect.poll(chosen).toMatch(/^The profile with “(My own tab|shop\.localhost.+)”$/);
     expect((await look()).problem).toContain('choose a profile again');
     await chooseTheOther();
     await expect.poll(chosen).toBe('Work');
