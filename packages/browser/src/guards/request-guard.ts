@@ -38,6 +38,8 @@ export interface Sender extends Pick<PageRequest, 'from' | 'documentId'> {
   topLevel: boolean;
   /** Aborts when the tab goes. Any card is then withdrawn, and no new one is raised. */
   signal: AbortSignal;
+  /** Resolves once the writes that the page has begun have come before the guard. */
+  untilWritesAreMet?: () => Promise<void>;
 }
 
 type Decision = { allowed: true; change: Change | undefined } | { allowed: false };
@@ -63,7 +65,7 @@ export class RequestGuard {
   readonly #clearedPages = new WeakMap<Tab, string>();
   /** By request, what to do when Chrome pauses it a second time, with its answer. */
   readonly #onAnswer = new Map<string, (paused: Paused) => void>();
-  readonly #parkedWrites = new Set<Promise<unknown>>();
+  readonly #undecided = new Set<Promise<unknown>>();
   #questions = 0;
 
   constructor(policy: TabPolicy, signals: Signals) {
@@ -135,13 +137,16 @@ export class RequestGuard {
       const isBlocked = this.policy.blockedBecause(request.url) !== undefined;
       return !isBlocked && this.#send(session, paused, undefined);
     }
-    const deciding = this.#decideOn(request, paused.resourceType === 'Document', sender);
+    const settling = this.#sendIfAllowed(session, paused, sender);
+    if (!sender.topLevel) this.#undecided.add(settling);
+    return settling.finally(() => this.#undecided.delete(settling));
+  }
+
+  async #sendIfAllowed(session: Session, paused: Paused, sender: Sender): Promise<boolean> {
+    const deciding = this.#decideOn(requestOf(paused), paused.resourceType === 'Document', sender);
     const decision = await atOnce(deciding);
     if (decision) return decision.allowed && this.#send(session, paused, decision.change);
-
-    const waiting = this.#whileAsking(this.#waitParked(session, paused, deciding, sender));
-    if (!sender.topLevel) this.#parkedWrites.add(waiting);
-    return waiting.finally(() => this.#parkedWrites.delete(waiting));
+    return this.#whileAsking(this.#waitParked(session, paused, deciding, sender));
   }
 
   async #waitParked(
@@ -198,11 +203,14 @@ export class RequestGuard {
   /** Never rejects. */
   async #decideOn(request: PageRequest, isDocument: boolean, sender: Sender): Promise<Decision> {
     if (this.personInControl) return ALLOWED;
-    const { signal, topLevel, ...source } = sender;
+    const { signal, topLevel, untilWritesAreMet, ...source } = sender;
     const isWrite = !['GET', 'HEAD', 'OPTIONS'].includes(request.method);
     try {
       // A page that saves and then leaves would cancel the write that is waiting for its yes.
-      if (topLevel) await Promise.allSettled(this.#parkedWrites);
+      if (topLevel) {
+        await untilWritesAreMet?.();
+        await Promise.allSettled(this.#undecided);
+      }
       const change = await (isDocument
         ? this.policy.checkNavigation({ ...request, ...source, topLevel }, signal)
         : this.policy.checkRequest({ ...request, ...source }, signal));

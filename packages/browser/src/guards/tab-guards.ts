@@ -30,10 +30,12 @@ export class TabGuards {
     const tab = this.#tab;
     const { guard } = tab;
     session.beforeCommand = (method, params) => checkCommand(method, params, guard.policy.permit());
-    session.on(
-      'Fetch.requestPaused',
-      (paused) => void guard.judge(session, paused, this.#senderOf(paused)),
-    );
+    session.on('Fetch.requestPaused', (paused) => {
+      void guard.judge(session, paused, this.#senderOf(paused));
+      // A preflight has the id of the write that it comes before.
+      if (paused.networkId && paused.request.method !== 'OPTIONS')
+        tab.traffic.noteMet(paused.networkId);
+    });
     await Promise.all([
       this.#holdRequests(session),
       guard.hooks.installInFrames(session, (message) =>
@@ -115,6 +117,7 @@ export class TabGuards {
       from: framing ?? page.url,
       documentId: page.documentId,
       signal: tab.closing,
+      untilWritesAreMet: () => tab.traffic.untilWritesAreMet(),
     };
   }
 

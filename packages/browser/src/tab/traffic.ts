@@ -17,6 +17,8 @@ export interface RecordedRequest {
 }
 
 const KEPT = 200;
+/** A write that has not reached the guard by now was answered by a service worker. */
+const REACHES_GUARD_MS = 2000;
 // What an action's effect can be waiting for. Pictures and beacons are not.
 const AWAITED = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 
@@ -24,6 +26,7 @@ const AWAITED = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 export class Traffic {
   readonly recent: RecordedRequest[] = [];
   private readonly underWay = new Map<string, RecordedRequest>();
+  private readonly met = new Set<string>();
   private readonly signals: Signals;
   private count = 0;
 
@@ -47,6 +50,7 @@ export class Traffic {
       // A body that the page never reads does not finish, so small answers count as done here.
       const size = Number(response.headers['Content-Length'] ?? response.headers['content-length']);
       if (request?.type === 'Fetch' && size < 4096) this.finish(requestId);
+      else this.signals.notify();
     });
     session.on('Network.loadingFinished', ({ requestId }) => this.finish(requestId));
     session.on('Network.loadingFailed', ({ requestId, errorText }) => {
@@ -62,6 +66,33 @@ export class Traffic {
 
   isBusySince(time: number): boolean {
     return [...this.underWay.values()].some(({ startedAt }) => startedAt >= time);
+  }
+
+  /** The guard has this request now. */
+  noteMet(requestId: string): void {
+    this.met.add(requestId);
+    if (this.met.size > KEPT) this.met.delete(this.met.values().next().value ?? '');
+    this.signals.notify();
+  }
+
+  /** A page's writes travel to the guard by another road than its navigation, which can overtake them. */
+  async untilWritesAreMet(): Promise<void> {
+    const since = performance.now() - REACHES_GUARD_MS;
+    const isOnItsWay = ({
+      type,
+      method,
+      outcome,
+      startedAt,
+      requestId,
+    }: RecordedRequest): boolean =>
+      type !== 'Document' &&
+      method !== 'GET' &&
+      !outcome &&
+      startedAt > since &&
+      !this.met.has(requestId);
+    await this.signals.until(() => ![...this.underWay.values()].some(isOnItsWay), {
+      ms: REACHES_GUARD_MS,
+    });
   }
 
   private finish(requestId: string): void {
