@@ -5,6 +5,7 @@ import { connect, type Connected, type Contender } from './servers.ts';
 export const MEASURES = [
   'cold start',
   'new content',
+  'new content, paced',
   'unchanged page',
   'click',
   '500 rows',
@@ -14,6 +15,8 @@ export type Measure = (typeof MEASURES)[number];
 export type Timings = Record<Measure, number[]>;
 
 const SCREENS = 4;
+/** A model thinks for at least this long before each step. */
+const THINKING_MS = 1000;
 const STARTS = 7;
 const CLICKS = 15;
 // Lets a server finish warming up, which the cold start has already been charged for if it waits on it.
@@ -42,6 +45,27 @@ export async function look(server: Connected, contender: Contender): Promise<voi
   await server.call(contender.screenshot);
 }
 
+/** In a server of its own, so that it finds nothing that the unpaced looks have scanned. */
+async function measurePaced(contender: Contender, endpoint: string, urls: string[], into: number[]): Promise<void> {
+  const server = await connect(contender, endpoint);
+  try {
+    for (const url of urls) {
+      await server.call(contender.open(url));
+      await server.call(contender.resize(1280, 800));
+      await look(server, contender);
+      if (url === urls[0]) await delay(WARM_UP_MS);
+      for (let screen = 0; screen < SCREENS; screen++) {
+        await delay(THINKING_MS);
+        await server.call(contender.scroll);
+        await delay(THINKING_MS);
+        into.push(await timed(() => look(server, contender)));
+      }
+    }
+  } finally {
+    await server.close();
+  }
+}
+
 /** Only this one server is connected while it is measured. */
 export async function measure(
   contender: Contender,
@@ -52,6 +76,7 @@ export async function measure(
   const timings: Timings = {
     'cold start': [],
     'new content': [],
+    'new content, paced': [],
     'unchanged page': [],
     click: [],
     '500 rows': [],
@@ -65,6 +90,8 @@ export async function measure(
     timings['cold start'].push(performance.now() - began);
     await fresh.close();
   }
+
+  await measurePaced(contender, endpoint, saved.map((route) => site.url(route)), timings['new content, paced']);
 
   const server = await connect(contender, endpoint);
   const timedLook = (): Promise<number> => timed(() => look(server, contender));

@@ -43,6 +43,7 @@ export class PaperTab implements ToolSession {
   notes = () => [];
   tabId = () => 'tab';
   regions = async () => undefined;
+  setPaused = () => {};
   setPersonInControl = async () => {};
   watchFrames = () => () => {};
   bringToFront = async () => {};

@@ -4,8 +4,11 @@ import {
   type Kind,
   type Passage,
   type Perceiver,
+  type PrivacySettings,
+  type SourcedPassage,
 } from '@chaperone/core';
 import { LRUCache } from 'lru-cache';
+import { kindsSkippedAt } from './levels.ts';
 
 // Several long documents' worth.
 const REMEMBERED_CHARACTERS = 4_000_000;
@@ -24,7 +27,29 @@ export class DetectionCache {
     this.#findings.clear();
   }
 
-  async find(passages: Passage[], skip: Kind[], signal?: AbortSignal): Promise<Finding[][]> {
+  /** For each passage, its findings of the kinds that are masked where it was shown. */
+  async find(
+    passages: SourcedPassage[],
+    settings: PrivacySettings,
+    signal?: AbortSignal,
+  ): Promise<Finding[][]> {
+    const byUrl = new Map<string | undefined, SourcedPassage[]>();
+    for (const passage of passages) {
+      const group = byUrl.get(passage.url) ?? [];
+      byUrl.set(passage.url, group);
+      group.push(passage);
+    }
+    const answers = new Map<SourcedPassage, Finding[]>();
+    for (const [url, group] of byUrl) {
+      const skip = kindsSkippedAt(settings, url);
+      const found = await this.#findAllBut(skip, group, signal);
+      for (const [index, passage] of group.entries())
+        answers.set(passage, found[index]?.filter(({ kind }) => !skip.includes(kind)) ?? []);
+    }
+    return passages.map((passage) => answers.get(passage) ?? []);
+  }
+
+  async #findAllBut(skip: Kind[], passages: Passage[], signal?: AbortSignal): Promise<Finding[][]> {
     const answers = new Map<string, Finding[]>();
     const missing = new Map<string, Passage>();
     const keys = passages.map(({ text, context }) => {

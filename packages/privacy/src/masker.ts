@@ -1,7 +1,6 @@
 import {
   ChaperoneError,
   markSafe,
-  OPTIONAL_KINDS,
   PLACEHOLDER,
   type Finding,
   type Kind,
@@ -19,15 +18,16 @@ import {
   type TextKind,
 } from '@chaperone/core';
 import { DetectionCache } from './detection-cache.ts';
-import { hostAndParents, hostOf, hostsNamedIn } from './hosts.ts';
+import { hostsNamedIn } from './hosts.ts';
 import { withoutInlineImages } from './inline-images.ts';
 import { claim, knownValue } from './known/claims.ts';
 import { decodeEscapes } from './known/encodings.ts';
 import { isVaultOnly, type PlaceholderTable, type Entry } from './known/placeholder-table.ts';
 import { holdsPassword, loadTable, saveTable, type SavedEntry } from './known/saved-table.ts';
 import { Spellings } from './known/spellings.ts';
-import { staysInItsPlace } from './known/spreading.ts';
 import type { Sighting } from './known/value-index.ts';
+import { learnFinding, mayBePart, valueAt } from './learning.ts';
+import { kindsSkippedAt, levelAt } from './levels.ts';
 import { findTermForms, neverMasked } from './listed-terms.ts';
 import { disjoint, maskedPassage, substitute } from './masked-passage.ts';
 import type { OwnValueFinder } from './own-values.ts';
@@ -50,30 +50,11 @@ export interface MaskerOptions {
   saved?: object[] | undefined;
 }
 
-const SHOWN_WHEN_SECRETS_ONLY: Kind[] = ['NAME', 'ADDRESS', 'FACE'];
 const SEEN_BEFORE = { detector: 'known value', confidence: 1, reason: 'It is masked elsewhere.' };
 
 interface Detected {
   passage: SourcedPassage;
   findings: Finding[];
-}
-
-function valueAt({ text, context }: SourcedPassage, { start, end, kind }: Finding): string {
-  const shown = text.slice(start, end);
-  if (context?.field && isVaultOnly(kind)) return shown;
-  const isEscaped = context?.isUrl === true || (kind === 'EMAIL' && !shown.includes('@'));
-  return withoutInvisible(isEscaped ? decodeEscapes(shown) : shown);
-}
-
-/** A lone "Priya" is learned after "Priya Sharma", so that it becomes a part of it. */
-function mayBePart({ text }: SourcedPassage, { start, end, kind }: Finding): boolean {
-  if (kind === 'NAME') return !/\s/.test(text.slice(start, end));
-  return kind === 'ADDRESS' && !/[,\n]/.test(text.slice(start, end));
-}
-
-/** What the model wrote itself, or a page's echo of that in a field or an address. */
-function mayBeModelsOwn({ echoed, url, context }: SourcedPassage): boolean {
-  return echoed === true && (url === undefined || !!context?.isUrl || !!context?.field);
 }
 
 class ConversationMasker implements Masker {
@@ -98,12 +79,15 @@ class ConversationMasker implements Masker {
     }
     for (const { passage, findings } of detected) {
       for (const finding of findings) {
-        if (!mayBePart(passage, finding)) this.#learn(passage, finding);
+        if (!mayBePart(passage, finding)) learnFinding(this.#table, passage, finding);
       }
     }
     const learned = detected.map(({ passage, findings }) => ({
       passage,
-      spans: findings.map((each) => ({ ...each, placeholder: this.#learn(passage, each) })),
+      spans: findings.map((each) => ({
+        ...each,
+        placeholder: learnFinding(this.#table, passage, each),
+      })),
     }));
     const masked = learned.map(({ passage, spans }) => {
       const all = disjoint([...spans, ...this.#knownSpans(passage)]);
@@ -111,6 +95,10 @@ class ConversationMasker implements Masker {
     });
     this.#spellings?.note(passages, masked);
     return masked;
+  }
+
+  async detectAhead(passages: SourcedPassage[], signal: AbortSignal): Promise<void> {
+    await this.#detections.find(passages, this.#settings(), signal);
   }
 
   async mask(text: string, source: Source = {}, signal?: AbortSignal): Promise<Safe> {
@@ -232,13 +220,11 @@ class ConversationMasker implements Masker {
   }
 
   levelAt(url: string | undefined): PrivacyLevel {
-    const { level, siteLevels } = this.#settings();
-    const site = hostAndParents(hostOf(url) ?? '').find((host) => Object.hasOwn(siteLevels, host));
-    return (site === undefined ? undefined : siteLevels[site]) ?? level;
+    return levelAt(this.#settings(), url);
   }
 
   masksKind(kind: Kind, url: string | undefined): boolean {
-    return !this.#skippedAt(url).includes(kind);
+    return !kindsSkippedAt(this.#settings(), url).includes(kind);
   }
 
   /** A host that gets a value gets what is in it too, such as the name in a user name. */
@@ -262,16 +248,6 @@ class ConversationMasker implements Masker {
     }
   }
 
-  #skippedAt(url: string | undefined): Kind[] {
-    const [level, { kindsOff, kindsOn }] = [this.levelAt(url), this.#settings()];
-    return [
-      // What was not scanned has no switch.
-      ...kindsOff.filter((kind) => kind !== 'UNREAD'),
-      ...(level === 'secrets-only' ? SHOWN_WHEN_SECRETS_ONLY : []),
-      ...(level === 'strict' ? [] : OPTIONAL_KINDS.filter((kind) => !kindsOn.includes(kind))),
-    ];
-  }
-
   /** What the person asked to have masked and no detector found, whatever the level. */
   #listedIn({ passage, findings }: Detected): Finding[] {
     const { alwaysMask, neverMask } = this.#settings();
@@ -287,29 +263,15 @@ class ConversationMasker implements Masker {
   }
 
   async #detect(passages: SourcedPassage[], signal?: AbortSignal): Promise<Detected[]> {
-    const detected = passages.map((passage): Detected => ({ passage, findings: [] }));
-    const byUrl = new Map<string | undefined, Detected[]>();
-    for (const each of detected) {
-      const group = byUrl.get(each.passage.url) ?? [];
-      byUrl.set(each.passage.url, group);
-      group.push(each);
-    }
-    for (const [url, group] of byUrl) {
-      const skip = this.#skippedAt(url);
-      const texts = group.map(({ passage }) => passage);
-      const found = await this.#detections.find(texts, skip, signal);
-      for (const [index, each] of group.entries()) {
-        const isExempt = neverMasked(each.passage.text, this.#settings().neverMask);
-        const isWanted = (finding: Finding): boolean =>
-          !skip.includes(finding.kind) &&
-          !isExempt(finding) &&
-          (isVaultOnly(finding.kind) || !this.#table.isReleased(valueAt(each.passage, finding)));
-        each.findings = this.#outsidePlaceholders(each.passage, found[index] ?? []).filter(
-          isWanted,
-        );
-      }
-    }
-    return detected;
+    const found = await this.#detections.find(passages, this.#settings(), signal);
+    return passages.map((passage, index) => {
+      const isExempt = neverMasked(passage.text, this.#settings().neverMask);
+      const isWanted = (finding: Finding): boolean =>
+        !isExempt(finding) &&
+        (isVaultOnly(finding.kind) || !this.#table.isReleased(valueAt(passage, finding)));
+      const findings = this.#outsidePlaceholders(passage, found[index] ?? []).filter(isWanted);
+      return { passage, findings };
+    });
   }
 
   /** Text that is not from a page may already be masked. Its placeholders are left as they are. */
@@ -321,23 +283,8 @@ class ConversationMasker implements Masker {
     return findings.filter(({ start, end }) => /[\p{L}\p{N}]/u.test(blanked.slice(start, end)));
   }
 
-  #learn(passage: SourcedPassage, finding: Finding): string {
-    const { size } = this.#table;
-    const value = valueAt(passage, finding);
-    const entry =
-      (finding.kind === 'NAME' && mayBeModelsOwn(passage) && this.#table.nameMeantBy(value)) ||
-      this.#table.alone(
-        this.#table.learn(value, finding.kind, staysInItsPlace(value, finding, passage)),
-      );
-    // Nobody guesses a token, so one that is first met in a site's addresses is that site's own.
-    const isSitesToken =
-      this.#table.size > size && entry.kind === 'SECRET' && passage.context?.isUrl;
-    if (!passage.echoed || isSitesToken) claim(entry, passage.url);
-    return entry.placeholder;
-  }
-
   #knownSpans({ text, url, echoed, context }: SourcedPassage): MaskedSpan[] {
-    const skip = this.#skippedAt(url);
+    const skip = kindsSkippedAt(this.#settings(), url);
     const wanted = ({ reach, kind, value, typed, pinned }: Entry): boolean => {
       if (pinned && context?.field && context.field.type !== 'select') return true;
       // A year by itself is one of a list, where masking it would point it out.

@@ -16,6 +16,7 @@ export function controlledSession(
   const { control } = run;
   let told: Promise<unknown> = Promise.resolve();
   const unwatch = control.watch(() => {
+    inner.setPaused(control.holder !== 'driver');
     // A tab that has gone cannot be told, and the next call reports that.
     told = Promise.allSettled([inner.setPersonInControl(control.holder === 'person')]);
   });

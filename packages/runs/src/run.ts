@@ -244,6 +244,7 @@ export class Run {
       person: this.person,
       switches: () => ({ ...this.rules.switches(), ...(this.readOnly && STAY_ON_THE_PAGE) }),
       trustsText: this.#request.trustsText,
+      readsAhead: this.#request.kind === 'task' || this.#request.kind === 'mcp',
       pickedElement: () => this.pickedElement,
       readOnly: () => this.readOnly || this.rules.mode() === 'read-only',
       extraTools: [...this.#parts.sharedTools(), ...this.extraTools],

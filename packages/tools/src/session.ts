@@ -7,6 +7,7 @@ import {
   unlessAborted,
   vouchFor,
   wasRead,
+  type InTurn,
   type Look,
   type Masker,
   type Perceiver,
@@ -18,6 +19,7 @@ import { builtInTools } from './built-in/index.ts';
 import type { SessionParts } from './call.ts';
 import { availableTools, dispatch, type Toolbox } from './dispatcher.ts';
 import { Consequences } from './consequences.ts';
+import { ReadingAhead } from './reading-ahead.ts';
 import { jsonSchemaOf, type Tool } from './tool.ts';
 import type { LookOptions, MaskedDocument, ToolSession } from './tool-session.ts';
 import { Viewer } from './viewer.ts';
@@ -39,6 +41,8 @@ export interface SessionOptions extends WorkspaceOptions {
   dataFolder?: string | undefined;
   /** The person wrote the steps, as in a workflow: their text may be matched against the real page. */
   trustsText?: boolean | undefined;
+  /** A model drives it, so there is time between calls in which to prepare the next look. */
+  readsAhead?: boolean | undefined;
   /** The element that the person has selected in DevTools. Raw. */
   pickedElement?: (() => string | undefined) | undefined;
   /** Changes the list of tools, as a workflow does to give them targets in place of refs. */
@@ -123,6 +127,8 @@ export function createToolSession(options: SessionOptions): ToolSession {
 
   // A capture pauses the page and an action needs it running, so only one thing happens at a time.
   const inTurn = oneAtATime();
+  const ahead = options.readsAhead ? new ReadingAhead(parts, inTurn) : undefined;
+  const whenFree: InTurn = (work) => (ahead ? ahead.around(() => inTurn(work)) : inTurn(work));
   let steps = 0;
 
   return {
@@ -132,13 +138,14 @@ export function createToolSession(options: SessionOptions): ToolSession {
         return { name, description, inputSchema: jsonSchemaOf(tool), readOnly: effect === 'reads' };
       }),
     call(name, input, signal) {
-      const started = inTurn(async () => {
+      if (ahead && name === 'screenshot') ahead.wantsScreenshots = true;
+      const started = whenFree(async () => {
         consequences.begin();
         parts.reading = undefined;
         return dispatch(parts, toolbox, { number: ++steps, name, input, signal });
       });
       // A stopped call answers at once, but keeps its turn until the tool has cleaned up.
-      void inTurn(async () => (await started).toolEnded);
+      void whenFree(async () => (await started).toolEnded);
       return started.then(({ result }) => {
         if (!trustsText) return result;
         const script = { consequence: consequences.end(workspace), reading: parts.reading };
@@ -147,12 +154,12 @@ export function createToolSession(options: SessionOptions): ToolSession {
     },
     look: (wanted = {}) =>
       unlessAborted(
-        inTurn(() => takeLook(parts, wanted, options.pickedElement?.())),
+        whenFree(() => takeLook(parts, wanted, options.pickedElement?.())),
         wanted.signal,
       ),
     readDocument: (signal) =>
       unlessAborted(
-        inTurn(() => readWhole(parts, signal)),
+        whenFree(() => readWhole(parts, signal)),
         signal,
       ),
     async regions() {
@@ -184,6 +191,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
       workspace.streamFrames(frameViewer);
       return () => workspace.streamFrames(undefined);
     },
+    setPaused: (isPaused) => ahead?.setPaused(isPaused),
     async setPersonInControl(inControl) {
       await workspace.existing?.setPersonInControl(inControl);
     },
@@ -191,6 +199,7 @@ export function createToolSession(options: SessionOptions): ToolSession {
       await workspace.existing?.current?.session.send('Page.bringToFront').catch(ignoreUnanswered);
     },
     async close({ keepTabs = false } = {}) {
+      ahead?.setPaused(true);
       await workspace.close(keepTabs);
       // What the page sent as it went belongs in the run's record too.
       await writes.take();

@@ -84,6 +84,8 @@ export interface ToolSession {
   address(): string | undefined;
   /** Reports what the person does in the run's tabs, until the result is called. */
   record(onStep: (deed: RecordedStep) => void): Promise<() => Promise<void>>;
+  /** While a run is paused, nothing is read ahead. */
+  setPaused(isPaused: boolean): void;
   /** While the person has the tab, their navigations and file choosers are left alone. */
   setPersonInControl(inControl: boolean): Promise<void>;
   /** Shows the current tab to the person. */

@@ -27,7 +27,7 @@ export interface CaptureOptions {
 const TRIES = 4;
 
 /** The image is kept only if it came while the page was paused, and nothing had moved. */
-function captureWithPixels(tab: Tab, ms: number): Promise<Capture> {
+export function captureWithPixels(tab: Tab, ms: number, signal?: AbortSignal): Promise<Capture> {
   return whileFrozen(tab, async (frozen) => {
     let shot: Promise<Buffer | undefined> | undefined;
     const shoot = (): Promise<Buffer | undefined> => (shot ??= photograph(tab, ms));
@@ -36,15 +36,26 @@ function captureWithPixels(tab: Tab, ms: number): Promise<Capture> {
       boxes: true,
       frozen,
       onSurveyed: () => void shoot(),
+      signal,
     });
     const capture = await assembly.capture();
-    const png = await shoot();
+    const png = await unlessAborted(shoot(), signal);
     if (!png)
       return { ...capture, image: { withheld: 'Chrome drew no picture of the tab in time' } };
     if (!(await assembly.hasNotMoved()))
       return { ...capture, image: { withheld: 'the page kept moving' } };
     return { ...capture, image: { png } };
   });
+}
+
+async function captureUntilDrawn(tab: Tab): Promise<Capture> {
+  const [first, ...longer] = SCREENSHOT_TRIES_MS;
+  let capture = await captureWithPixels(tab, first);
+  for (const ms of longer) {
+    if ((capture.image && 'png' in capture.image) || tab.interrupted) break;
+    capture = await captureWithPixels(tab, ms);
+  }
+  return capture;
 }
 
 /** A long document that changes under the reader is read again, paused. */
@@ -81,16 +92,13 @@ async function captureOnce(tab: Tab, options: CaptureOptions): Promise<Capture> 
   const { scope = 'viewport', boxes = false, screenshot = false, signal } = options;
   const unchanged = options.pixelsOnly ? await unchangedShot(tab) : undefined;
   if (unchanged) return unchanged;
-  const { isPdf, pinched } = await (await tab.frames.main.world()).call('overview');
-  let capture: Capture | undefined;
-  if (screenshot && !pinched) {
-    for (const ms of SCREENSHOT_TRIES_MS) {
-      capture = await captureWithPixels(tab, ms);
-      if ((capture.image && 'png' in capture.image) || tab.interrupted) break;
-    }
-  }
-  capture ??= await captureText(tab, { scope, boxes, signal });
-  if (screenshot) capture.image ??= { withheld: 'the tab is pinch-zoomed' };
+  const overview = (await tab.frames.main.world()).call('overview');
+  const read = async (): Promise<Capture> => {
+    if (screenshot && !(await overview).pinched) return captureUntilDrawn(tab);
+    const text = await captureText(tab, { scope, boxes, signal });
+    return screenshot ? { ...text, image: { withheld: 'the tab is pinch-zoomed' } } : text;
+  };
+  const [{ isPdf }, capture] = await Promise.all([overview, read()]);
   return isPdf ? asPdf(capture) : withEmbeddedPdfs(tab, capture);
 }
 

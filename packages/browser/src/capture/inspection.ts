@@ -64,7 +64,10 @@ export async function surveyFully(
       const listeners = await listening;
       const among = (wanted: Set<number> | undefined): number[] =>
         nodes.flatMap(({ backendNodeId }, index) => (wanted?.has(backendNodeId) ? [index] : []));
-      await world.call('learnListeners', job, among(listeners?.click), among(listeners?.hover));
+      // Commands run in order, so whatever is sent next finds this done.
+      void world
+        .call('learnListeners', job, among(listeners?.click), among(listeners?.hover))
+        .catch(ignoreUnanswered);
       return job;
     }
     await world.call('endJob', job);

@@ -22,6 +22,10 @@ export function keepShot(tab: Tab, capture: Capture): void {
   lastShots.set(tab, { capture, png: image.png, generation: tab.frames.main.generation });
 }
 
+export function hasShot(tab: Tab): boolean {
+  return lastShots.get(tab)?.generation === tab.frames.main.generation;
+}
+
 /** After an action the pixels will differ, and comparing them would only cost a screenshot. */
 export function forgetShot(tab: Tab): void {
   lastShots.delete(tab);

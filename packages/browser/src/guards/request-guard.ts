@@ -120,12 +120,20 @@ export class RequestGuard {
     if (url === 'about:blank') return;
     const blocked = this.policy.blockedBecause(url);
     if (blocked) throw new ChaperoneError('refused', `${blocked} Go back, or navigate elsewhere.`);
-    const origin = new URL(url).origin + new URL(url).protocol;
-    if (this.#clearedPages.get(tab) === origin) return;
+    if (this.hasCleared(tab)) return;
     // Only the site is in question here: whatever the address holds has already been sent.
     const site = /^(blob:)?http/.test(url) ? `${new URL(url).origin}/` : url;
     await this.policy.checkNavigation({ url: site, method: 'GET', topLevel: true }, tab.closing);
-    this.#clearedPages.set(tab, origin);
+    this.#clearedPages.set(tab, siteOf(url));
+  }
+
+  /** Whether the run may read what the tab shows, with nobody to be asked. */
+  hasCleared(tab: Tab): boolean {
+    return (
+      URL.canParse(tab.url) &&
+      this.#clearedPages.get(tab) === siteOf(tab.url) &&
+      !this.policy.blockedBecause(tab.url)
+    );
   }
 
   async #judgeRequest(session: Session, paused: Paused, sender: Sender): Promise<boolean> {
@@ -244,6 +252,11 @@ export class RequestGuard {
       this.#refusals.push(new ChaperoneError(fault, messageOf(error)));
     return false;
   }
+}
+
+function siteOf(url: string): string {
+  const { origin, protocol } = new URL(url);
+  return origin + protocol;
 }
 
 /** The decision, unless it needs a person. Policy by itself decides within the same turn. */

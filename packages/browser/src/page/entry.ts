@@ -21,6 +21,7 @@ export { leftToScroll } from './acting/scrolling.ts';
 export { learnWheelListener, sendWheel } from './acting/wheel.ts';
 export * from './documents/index.ts';
 export { elementOf } from './ids.ts';
+export { readTextAhead, shareScrolled } from './reading/ahead.ts';
 export { learnFrameOwner } from './reading/frame-owners.ts';
 export { endJob, hasNotMoved, learnListeners, readSome, surveySome } from './reading/jobs.ts';
 export { reportOutcome, startRecording, stopRecording } from './recording/listening.ts';

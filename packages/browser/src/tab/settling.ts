@@ -100,11 +100,11 @@ export async function actAndSettle(
     await tabs.signals.until(() => !tabs.guard.asking, { signal });
     return changed;
   } finally {
-    for (const [tab, frame] of [
-      ...watched.map((each) => [first, each] as const),
-      ...[...seen.keys()].map((each) => [each, each.frames.main] as const),
-    ]) {
+    const tabOfFrame = new Map([
+      ...watched.map((frame) => [frame, first] as const),
+      ...[...seen.keys()].map((tab) => [tab.frames.main, tab] as const),
+    ]);
+    for (const [frame, tab] of tabOfFrame)
       void inWorld(tab, frame, (world) => world.call('stopWatchingChanges'));
-    }
   }
 }
