@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { link, mkdtemp, readdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { CommandInput } from '@chaperone/core';
@@ -100,6 +100,66 @@ test('a stop during a payment says that it may have gone through, and it is not 
   expect(ordersAt(site)).toHaveLength(1);
 });
 
+const MAY_HAVE_PAID = /^This may have gone through.*Pay \$84\.10/;
+
+test('so does a Chrome that closes during a payment, to the person and then to the model', async () => {
+  const doomed = await startChromium();
+  onTestFinished(() => doomed.stop());
+  const attachTo = async ({ endpoint }: TestChromium) => {
+    await engine.send('chrome.detach', {});
+    await engine.send('chrome.attach', { way: 'endpoint', url: endpoint });
+  };
+  await attachTo(doomed);
+  site.routes['/order'] = () => {};
+  mock.script.push(pay);
+  answerCards((title) => (title.startsWith('Repeat') ? 'deny' : 'approve'));
+  const { runId, end } = await start({ closeTabs: true });
+  await expect.poll(() => ordersAt(site)).toHaveLength(1);
+  await doomed.stop();
+  expect(await end).toMatchObject({
+    status: 'failed',
+    shown: expect.stringMatching(MAY_HAVE_PAID),
+  });
+
+  await attachTo(chromium);
+  mock.script.push(pay, done('Paid.'), done('Paid.'));
+  const again = engine.next(anEnd);
+  await engine.send('run.continue', { runId });
+  expect((await again).shown).toMatch(/^Denied: Repeat/);
+  expect(mock.requests[1]!.result).toContain('may have gone through');
+  expect(ordersAt(site)).toHaveLength(1);
+});
+
+test.runIf(process.platform === 'linux')('so does a disk that fills during a payment', async () => {
+  let answerOrder = () => {};
+  site.routes['/order'] = (response) => void (answerOrder = () => response.end('Thanks'));
+  mock.script.push(pay);
+  answerCards((title) => (title.startsWith('Repeat') ? 'deny' : 'approve'));
+  const { runId, end } = await start({ closeTabs: true });
+  await expect.poll(() => ordersAt(site)).toHaveLength(1);
+  const files = ['journal', 'ledger'].map((name) =>
+    path.join(engine.home, 'runs', runId, `${name}.jsonl`),
+  );
+  for (const file of files) {
+    await link(file, `${file}.kept`);
+    await symlink('/dev/full', `${file}.full`);
+    await rename(`${file}.full`, file);
+  }
+  answerOrder();
+  const { status, shown } = await end;
+  for (const file of files) await rename(`${file}.kept`, file);
+  expect([status, shown]).toEqual(['failed', expect.stringMatching(MAY_HAVE_PAID)]);
+  expect(shown).toMatch(/no space left.*Free some space/);
+  expect(mock.requests).toHaveLength(1);
+
+  mock.script.push(pay, done('Paid.'), done('Paid.'));
+  const again = engine.next(anEnd);
+  await engine.send('run.continue', { runId });
+  await again;
+  expect(mock.requests[1]!.raw).toMatch(/Sent POST|may have gone through/);
+  expect(ordersAt(site)).toHaveLength(1);
+});
+
 test('a denied purchase stands above the claim, though a later card is approved', async () => {
   mock.script.push(
     pay,
@@ -108,11 +168,15 @@ test('a denied purchase stands above the claim, though a later card is approved'
     done('Paid.'),
   );
   const cards = answerCards((title) => (title.includes('Pay') ? 'deny' : 'approve'));
-  const { end } = await start();
+  const { end, runId } = await start();
   expect(await end).toMatchObject({
     status: 'needs_person',
     shown: expect.stringMatching(/^Denied: .*Pay \$84\.10.*\n\nPaid\.$/),
   });
+  const { entries } = await engine.send('history.read', { runId });
+  expect(
+    entries.filter(({ entry }) => entry.type === 'step' && entry.step.outcome?.denied),
+  ).toHaveLength(1);
   cards.stop();
   expect(cards.titles).toHaveLength(2);
 });

@@ -121,6 +121,23 @@ test('New Task in the menu puts the caret in the task box', async () => {
   await app.window.locator('.new-task textarea:focus').waitFor();
 });
 
+test('the Help menu shows the diagnostic log', async () => {
+  const chromium = await startChromium();
+  onTestFinished(() => chromium.stop());
+  await app.send('chrome.attach', { way: 'endpoint', url: chromium.endpoint });
+  const log = path.join(app.home, 'logs/diagnostic.log');
+  await expect.poll(() => readFile(log, 'utf8')).toContain('Chrome: attached');
+  const shown = await app.electron.evaluate(({ Menu, shell }) => {
+    let file = '';
+    // There is no file manager here.
+    shell.showItemInFolder = (wanted) => void (file = wanted);
+    const items = Menu.getApplicationMenu()!.items.flatMap((menu) => menu.submenu?.items ?? []);
+    items.find(({ label }) => label === 'Show the Diagnostic Log')!.click();
+    return file;
+  });
+  expect(shown).toBe(log);
+});
+
 test('a copied secret leaves the clipboard when the app quits', async () => {
   const copied = () => app.electron.evaluate(({ clipboard }) => clipboard.readText());
   await app.send('shell.copy', { text: 'plum-Harbour-91!', secret: true });

@@ -93,7 +93,7 @@ export class Task {
       if (this.#agent.hasRequest) this.#remarkOnInterruption();
       else this.#agent.hearRequest(await run.hear(run.masker.restore(run.asked ?? '')));
       signal.throwIfAborted();
-      return run.returnToPage(signal);
+      return run.sessions.returnToPage(signal);
     };
     this.#drive(await this.#options.openModel(), prepare, { resumes: true });
   }
@@ -205,7 +205,8 @@ export class Task {
       session: run.session,
       supervisor: this.#supervisor(),
       approvePlan: settings.approvePlan && !run.readOnly ? approvePlan : undefined,
-      openSubSession: run.rules.switches().delegate === false ? undefined : () => run.openSession(),
+      openSubSession:
+        run.rules.switches().delegate === false ? undefined : () => run.sessions.open(),
     };
   }
 

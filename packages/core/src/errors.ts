@@ -1,8 +1,8 @@
 /** Why something did not happen. Exit codes, run statuses and retries all derive from it. */
 export type Fault = 'bad-input' | 'failed' | 'timeout' | 'refused' | 'needs-person' | 'stopped';
 
-/** Failures that a caller tells apart, to try again or to offer a repair. */
-export type FaultDetail = 'stale-ref' | 'lost-target';
+/** Failures that a caller tells apart, to try again, to offer a repair or to say that it was denied. */
+export type FaultDetail = 'stale-ref' | 'lost-target' | 'denied';
 
 /** An expected failure. Its message names the cause and the next step. */
 export class ChaperoneError extends Error {

@@ -32,6 +32,8 @@ export interface Step {
     fault?: Fault;
     /** It was cut off, or failed, after the site may have got it. */
     uncertain?: boolean;
+    /** The person said no on its card. */
+    denied?: boolean;
   };
 }
 

@@ -1,8 +1,6 @@
-import { randomInt } from 'node:crypto';
 import {
   ChaperoneError,
   faultOf,
-  GLIDE_MS,
   isFinished,
   messageOf,
   RunOptions,
@@ -14,7 +12,6 @@ import {
   type Permissions,
   type RunSummary,
   type Safe,
-  type Watcher,
 } from '@chaperone/core';
 import {
   createGate,
@@ -25,25 +22,17 @@ import {
   safe,
   shorten,
 } from '@chaperone/privacy';
-import {
-  builtInTools,
-  createToolSession,
-  type RecordedStep,
-  type SessionOptions,
-  type Tool,
-  type ToolResult,
-  type ToolSession,
-} from '@chaperone/tools';
-import { controlledSession } from './controlled-session.ts';
+import { type RecordedStep, type Tool, type ToolSession } from '@chaperone/tools';
 import { Journal } from './journal.ts';
+import { newSummary } from './new-summary.ts';
 import { PersonWithoutApp } from './person-without-app.ts';
 import { RunControl } from './run-control.ts';
 import { RunPerson } from './run-person.ts';
 import type { RunOutcome, RunParts, RunRequest, RunRules } from './run-request.ts';
+import { RunSessions } from './run-sessions.ts';
 import { runStateIn, type RunState } from './run-state.ts';
 import { SentSteps, type SentStep } from './sent-steps.ts';
 import { Timeline } from './timeline.ts';
-import { watchedSession } from './watched-session.ts';
 
 const TITLE_LENGTH = 120;
 const STOPPED = safe`Stopped.`;
@@ -54,27 +43,9 @@ const KEEPS_NO_JOURNAL: RunSummary['kind'][] = ['look', 'demo'];
 
 type Work = (signal: AbortSignal) => Promise<RunOutcome>;
 
-const STAY_ON_THE_PAGE = Object.fromEntries(
-  builtInTools
-    .filter(({ name, effect }) => effect === 'moves' && name !== 'scroll')
-    .map(({ name }) => [name, false]),
-);
-
 export function statusAfter(fault: Fault): EndStatus {
   if (fault === 'stopped') return 'stopped';
   return fault === 'needs-person' ? 'needs_person' : 'failed';
-}
-
-/** Sorts by time. Its tail is letters, so that no detector takes it for a number of the person's. */
-function newRunId(now: string): string {
-  const tail = Array.from({ length: 6 }, () => String.fromCharCode(97 + randomInt(26))).join('');
-  return `${now.replace(/[-:]/g, '').slice(0, 15).replace('T', '-')}-${tail}`;
-}
-
-function newSummary(kind: RunSummary['kind']): RunSummary {
-  const startedAt = new Date().toISOString();
-  const counts = { steps: 0, masked: 0, tokens: 0 };
-  return { id: newRunId(startedAt), kind, title: safe``, status: 'running', startedAt, ...counts };
 }
 
 /** One conversation: its placeholders, gate, permissions, tabs and history, whoever drives it. */
@@ -91,6 +62,7 @@ export class Run {
   readonly trail: RecordedStep[];
   readonly journal: Journal;
   readonly sent: SentSteps;
+  readonly sessions: RunSessions;
   /** The whole of what the run was opened for, once that has been masked. */
   asked: Safe | undefined;
   /** Resolves once the work that was last driven shows in the history, or has failed. */
@@ -101,18 +73,13 @@ export class Run {
   extraTools: Tool[] = [];
   /** What the person has selected in DevTools. Raw. */
   pickedElement: string | undefined;
-  /** Its own and its sub-agents'. */
-  readonly #sessions = new Set<ToolSession>();
   readonly #parts: RunParts;
   readonly #request: RunRequest;
   readonly #onDrive: () => void;
   readonly #ownValues = new OwnValueFinder();
   #words: Safe[];
-  #address: string | undefined;
   #stop = new AbortController();
   #whyStopped = STOPPED;
-  #session: ToolSession | undefined;
-  #tabId: string | undefined;
   #driving: Promise<RunOutcome> | undefined;
 
   constructor(parts: RunParts, request: RunRequest, rules: RunRules, onDrive: () => void) {
@@ -124,8 +91,7 @@ export class Run {
     this.rules = rules;
     this.#parts = parts;
     this.#request = request;
-    this.#tabId = request.tabId ?? earlier?.tabId;
-    this.#address = earlier?.address;
+    this.sessions = new RunSessions(this, parts, request, earlier);
     const sent = saved?.list<SentStep>('sent') ?? [];
     // The person's words allow one purchase, and a new policy would not know of the first.
     this.#words = sent.some(({ buys }) => buys) ? [] : (earlier?.words ?? []);
@@ -187,85 +153,15 @@ export class Run {
 
   /** The run's tabs and tools. It waits while the run is paused. */
   get session(): ToolSession {
-    return (this.#session ??= this.openSession(
-      this.#tabId,
-      (tools) => this.#request.adaptTools?.(tools, this) ?? tools,
-    ));
-  }
-
-  /** Further tabs under the same placeholders and permissions. The caller closes it. */
-  openSession(handedTab?: string, adaptTools?: (tools: Tool[]) => Tool[]): ToolSession {
-    const hooks = { permissions: this.permissions, onStep: this.timeline.stepReporter() };
-    const session = watchedSession(this.sent.watchSession(), hooks, (watched) =>
-      this.#createSession({ ...watched, handedTab, adaptTools }),
-    );
-    this.#sessions.add(session);
-    return controlledSession(session, this);
-  }
-
-  tabs(): ReturnType<ToolSession['tabs']> {
-    return [...this.#sessions].flatMap((session) => session.tabs());
+    return this.sessions.main;
   }
 
   /** Gives a tab back to the person. With no tab left the run stops, unless a client drives it. */
   async releaseTab(tabId: string): Promise<void> {
-    const tabs = this.tabs();
+    const tabs = this.sessions.tabs();
     if (!tabs.some(({ id }) => id === tabId)) return;
-    if (this.#tabId === tabId) this.#tabId = undefined;
-    const releasing = [...this.#sessions].map((session) => session.releaseTab(tabId));
     const stops = tabs.length === 1 && this.#request.kind !== 'mcp';
-    await Promise.all([...releasing, ...(stops ? [this.stop(TAB_TAKEN)] : [])]);
-  }
-
-  /** Goes back to the run's tab or, if that has gone, opens its last page again. */
-  async returnToPage(signal: AbortSignal): Promise<ToolResult | undefined> {
-    const tabs = await (await (this.#request.chrome ?? this.#parts.chrome)()).otherTabs();
-    const url = this.#address ?? this.#request.startUrl;
-    // A tab that still waits for the answer to its last request cannot be taken on.
-    const isBack =
-      tabs.some(({ id }) => id === this.#tabId) &&
-      (await this.session.look({ signal }).catch(() => undefined));
-    if (!url || isBack || this.session.tabId()) return undefined;
-    return this.session.call('navigate', { url }, signal);
-  }
-
-  #createSession({
-    onStep,
-    ...given
-  }: Pick<SessionOptions, 'permissions' | 'handedTab' | 'adaptTools'> & {
-    onStep: Watcher['step'];
-  }): ToolSession {
-    const { settings, chrome, perceiver, observers } = this.#parts;
-    return createToolSession({
-      ...given,
-      chrome: this.#request.chrome ?? chrome,
-      masker: this.masker,
-      perceiver,
-      person: this.person,
-      switches: () => ({ ...this.rules.switches(), ...(this.readOnly && STAY_ON_THE_PAGE) }),
-      trustsText: this.#request.trustsText,
-      readsAhead: this.#request.kind === 'task' || this.#request.kind === 'mcp',
-      pickedElement: () => this.pickedElement,
-      readOnly: () => this.readOnly || this.rules.mode() === 'read-only',
-      extraTools: [...this.#parts.sharedTools(), ...this.extraTools],
-      dataFolder: this.#parts.history.home,
-      // A client cannot start a new session by itself, so it may open another tab.
-      outlivesTab: this.#request.kind === 'mcp',
-      watcher: {
-        step: onStep,
-        write: this.timeline.writeReporter(),
-        glideInTabMs: () =>
-          settings.current.cursorInTab ? GLIDE_MS[settings.current.cursorSpeed] : 0,
-        aim: async (target, signal) => {
-          await Promise.all(observers.map((observer) => observer.aim(this.id, target, signal)));
-        },
-        showsBoxes: () => observers.some((observer) => observer.showsBoxes(this.id)),
-        look: (look) => {
-          this.timeline.looked(look);
-          for (const observer of observers) observer.look(this.id, look);
-        },
-      },
-    });
+    await Promise.all([this.sessions.release(tabId), ...(stops ? [this.stop(TAB_TAKEN)] : [])]);
   }
 
   /** Takes in the person's own words, which alone can give authority, and returns them masked. */
@@ -301,7 +197,7 @@ export class Run {
   async takeOver(options = { interrupt: true }): Promise<void> {
     if (!this.isActive || this.#request.windowless) return;
     this.control.giveToPerson(options);
-    if (this.#session?.tabId()) await this.#session.bringToFront();
+    await this.sessions.bringToFront();
   }
 
   /** Resolves once the run has ended, let go of its tabs and written its history. */
@@ -354,7 +250,10 @@ export class Run {
       outcome = await this.outcomeOf(error);
     }
     this.#stop.abort();
-    await this.#letGo();
+    const keepTabs = this.#request.keepTabs || this.control.holder === 'person';
+    await this.sessions.close({ keepTabs }).catch(async (error: unknown) => {
+      timeline.notice(await this.maskFailure(messageOf(error)));
+    });
     await this.journal.write().catch(async (error: unknown) => {
       timeline.notice(
         safe`The journal of this run is incomplete. ${await this.maskFailure(messageOf(error))}`,
@@ -379,15 +278,10 @@ export class Run {
     return { status, answer: await this.maskFailure(reason), shown: this.masker.restore(reason) };
   }
 
-  #noteAddress(): void {
-    const address = this.#session?.address();
-    if (address?.startsWith('http') && !this.sent.wroteTo(address)) this.#address = address;
-  }
-
   #state(asked: Safe): RunState {
     const { masker } = this;
     const options = RunOptions.parse(this.#request);
-    this.#noteAddress();
+    const { tabId, address } = this.sessions.notePlace();
     const unlessSecret = (url = ''): string | undefined =>
       url && !masker.holdsPassword(url) ? url : undefined;
     return {
@@ -399,8 +293,8 @@ export class Run {
       },
       startUrl: unlessSecret(this.#request.startUrl),
       // After a restart, policy would not know that the page holds values which no card has covered.
-      tabId: this.sent.leftMaskedValues() ? undefined : (this.#session?.tabId() ?? this.#tabId),
-      address: unlessSecret(this.#address),
+      tabId: this.sent.leftMaskedValues() ? undefined : tabId,
+      address: unlessSecret(address),
       words: this.#words,
       denied: this.person.unmet,
     };
@@ -408,21 +302,6 @@ export class Run {
 
   maskFailure(reason: string): Promise<Safe> {
     return this.masker.mask(reason).catch(() => UNMASKABLE_FAILURE);
-  }
-
-  async #letGo(): Promise<void> {
-    this.#noteAddress();
-    const session = this.#session;
-    this.#session = undefined;
-    this.#sessions.clear();
-    this.#tabId = session?.tabId() ?? this.#tabId;
-    try {
-      await session?.close({
-        keepTabs: this.#request.keepTabs || this.control.holder === 'person',
-      });
-    } catch (error) {
-      this.timeline.add({ type: 'notice', text: await this.maskFailure(messageOf(error)) });
-    }
   }
 
   #reportControl(): void {

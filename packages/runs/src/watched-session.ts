@@ -59,7 +59,10 @@ export function watchedSession(
         watch.endCall({ wasCutOff: fault === 'stopped' || fatal }) && fault !== undefined;
       const text = uncertain ? joinSafe([result.text, MAY_HAVE_GONE_THROUGH], ' ') : result.text;
       if (ended)
-        run.onStep({ ...ended, outcome: { text, fault, ...(uncertain && { uncertain }) } });
+        run.onStep({
+          ...ended,
+          outcome: { ...ended.outcome, text, fault, ...(uncertain && { uncertain }) },
+        });
       ended = undefined;
       return { ...result, text };
     },

@@ -195,7 +195,7 @@ export async function dispatch(
   watcher?.step({
     ...step,
     input: masker.remask(vouchFor({ ...masked })),
-    outcome: { text, fault: result.fault },
+    outcome: { text, fault: result.fault, ...(result.detail === 'denied' && { denied: true }) },
   });
   const pageReplaced = pageIdentity(session) !== pageBefore;
   return { result: { ...result, text, writes, pageReplaced }, toolEnded };

@@ -249,7 +249,9 @@ export class RequestGuard {
   #noteRefusal(error: unknown): false {
     const fault = faultOf(error);
     if (fault !== 'stopped' && this.#refusals.length < REMEMBERED)
-      this.#refusals.push(new ChaperoneError(fault, messageOf(error)));
+      this.#refusals.push(
+        error instanceof ChaperoneError ? error : new ChaperoneError(fault, messageOf(error)),
+      );
     return false;
   }
 }

@@ -31,7 +31,7 @@ export function panelHandlers(parts: EngineParts, engine: EngineClient): PanelHa
   });
 
   const ownerOf = (tabId: string): Run | undefined =>
-    runs.all().find((run) => run.tabs().some(({ id }) => id === tabId));
+    runs.all().find((run) => run.sessions.tabs().some(({ id }) => id === tabId));
 
   async function find(place: TabPlace): Promise<string> {
     const tabId = await (await chrome.get()).places.pageAt(place);

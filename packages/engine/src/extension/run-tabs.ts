@@ -12,7 +12,7 @@ const hasGroup = ({ timeline }: Run): boolean => !['look', 'demo'].includes(time
 
 async function tabsOf({ chrome }: TabParts, run: Run): Promise<RunTabs> {
   const tabs: RunTabs['tabs'] = [];
-  for (const tab of chrome.status.state === 'attached' ? run.tabs() : []) {
+  for (const tab of chrome.status.state === 'attached' ? run.sessions.tabs() : []) {
     const place = await (await chrome.get()).places.placeOf(tab.id);
     if (place) tabs.push({ id: tab.id, borrowed: tab.borrowed, place });
   }
@@ -32,7 +32,11 @@ export function reportRunTabs(parts: TabParts, report: (runs: RunTabs[]) => void
       .all()
       .filter((run) => hasGroup(run) && (run.isActive || underWay.includes(run)));
     const now = JSON.stringify(
-      runs.map((run) => [run.timeline.summary.title, run.timeline.summary.status, run.tabs()]),
+      runs.map((run) => [
+        run.timeline.summary.title,
+        run.timeline.summary.status,
+        run.sessions.tabs(),
+      ]),
     );
     if (now === reported) return;
     const found = await Promise.all(runs.map((run) => tabsOf(parts, run)));

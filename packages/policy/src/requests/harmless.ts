@@ -34,6 +34,10 @@ function namesOf(facts: RequestFacts): string[] {
   return [...facts.operations, lastStepOf(facts)];
 }
 
+function endOfPath({ steps }: RequestFacts): string[] {
+  return steps.filter(Boolean).slice(-2);
+}
+
 function contentFieldsOf({ fields }: RequestFacts): RequestFacts['fields'] {
   return fields.filter((field) => !changesByItself(field));
 }
@@ -80,10 +84,9 @@ export function looksLikeRead(facts: RequestFacts): boolean {
 }
 
 export function isTelemetry(facts: RequestFacts): boolean {
-  const named = facts.steps.filter(Boolean).slice(-2);
   return (
     facts.method === 'POST' &&
-    named.some((step) => TELEMETRY.test(step)) &&
+    endOfPath(facts).some((step) => TELEMETRY.test(step)) &&
     !saysItWrites({ ...facts, operations: [] })
   );
 }
@@ -97,14 +100,14 @@ export function mayBeTelemetry(facts: RequestFacts): boolean {
 }
 
 /** An app stores its open panels on a timer, so this may leave just after an unrelated "Save". */
-export function storesOpenPanels({ method, steps }: RequestFacts): boolean {
-  return method === 'PUT' && OPEN_PANELS.test(steps.filter(Boolean).slice(-2).join('/'));
+export function storesOpenPanels(facts: RequestFacts): boolean {
+  return facts.method === 'PUT' && OPEN_PANELS.test(endOfPath(facts).join('/'));
 }
 
 /** Which panels are open, who else is editing, and the like. */
 export function keepsWindowState(facts: RequestFacts): boolean {
   if (facts.method === 'DELETE') return false;
-  const names = [...facts.operations, ...facts.steps.filter(Boolean).slice(-2)];
+  const names = [...facts.operations, ...endOfPath(facts)];
   const isAboutView = facts.fields.some(
     ({ path, name, value }) =>
       VIEW_SETTING.test(path) || (name === 'name' && VIEW_SETTING.test(value)),

@@ -99,7 +99,8 @@ export class Asking {
     if (answer.decision !== 'approve') {
       const explained = await this.#explain(answer, signal);
       const message = `Not done: ${card.title}. ${card.reasons.join(' ')} ${explained}`;
-      const error = new ChaperoneError('needs-person', message);
+      const detail = answer.decision === 'deny' ? 'denied' : undefined;
+      const error = new ChaperoneError('needs-person', message, { detail });
       refusals.set(key, error);
       throw error;
     }

@@ -15,9 +15,14 @@ test.each([
     'The element is covered by dialog "Cookies".',
   ],
   [
-    { fault: 'needs-person', text: 'The person denied it. Do not try it another way.' },
-    'Not done, because it needed you.',
+    {
+      fault: 'needs-person',
+      text: 'The person denied it. Do not try it another way.',
+      denied: true,
+    },
+    'Not done, because you denied it.',
   ],
+  [{ fault: 'needs-person', text: 'Nobody answered.' }, 'Not done, because it needed you.'],
   [{ fault: 'stopped', text: 'Stopped.' }, undefined],
   [
     { fault: 'stopped', text: 'Stopped.', uncertain: true },

@@ -31,6 +31,7 @@ export function hintOf({ outcome }: Step): string | undefined {
   if (outcome?.uncertain)
     return 'It may have gone through. Check on the site before you repeat it.';
   if (!outcome?.fault || outcome.fault === 'stopped') return undefined;
+  if (outcome.denied) return 'Not done, because you denied it.';
   if (outcome.fault === 'needs-person') return 'Not done, because it needed you.';
   // A result gives its cause first, and then tells the model what to do about it.
   const [cause = ''] = outcome.text.split(/(?<=[.?!])\s+(?=\p{Lu})|\n/u, 1);

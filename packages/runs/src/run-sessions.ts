@@ -1,0 +1,140 @@
+import { GLIDE_MS, type Watcher } from '@chaperone/core';
+import {
+  builtInTools,
+  createToolSession,
+  type SessionOptions,
+  type Tool,
+  type ToolResult,
+  type ToolSession,
+} from '@chaperone/tools';
+import { controlledSession } from './controlled-session.ts';
+import type { RunParts, RunRequest } from './run-request.ts';
+import type { RunState } from './run-state.ts';
+import type { Run } from './run.ts';
+import { watchedSession } from './watched-session.ts';
+
+type Place = Pick<RunState, 'tabId' | 'address'>;
+
+const STAY_ON_THE_PAGE = Object.fromEntries(
+  builtInTools
+    .filter(({ name, effect }) => effect === 'moves' && name !== 'scroll')
+    .map(({ name }) => [name, false]),
+);
+
+/** A run's tool sessions, and the tab and page to which it returns after they were closed. */
+export class RunSessions {
+  readonly #run: Run;
+  readonly #parts: RunParts;
+  readonly #request: RunRequest;
+  /** Its own and its sub-agents'. */
+  readonly #open = new Set<ToolSession>();
+  #main: ToolSession | undefined;
+  #tabId: string | undefined;
+  #address: string | undefined;
+
+  constructor(run: Run, parts: RunParts, request: RunRequest, earlier: Place | undefined) {
+    this.#run = run;
+    this.#parts = parts;
+    this.#request = request;
+    this.#tabId = request.tabId ?? earlier?.tabId;
+    this.#address = earlier?.address;
+  }
+
+  get main(): ToolSession {
+    return (this.#main ??= this.open(
+      this.#tabId,
+      (tools) => this.#request.adaptTools?.(tools, this.#run) ?? tools,
+    ));
+  }
+
+  /** Further tabs under the same placeholders and permissions. The caller closes it. */
+  open(handedTab?: string, adaptTools?: (tools: Tool[]) => Tool[]): ToolSession {
+    const { permissions, timeline, sent } = this.#run;
+    const hooks = { permissions, onStep: timeline.stepReporter() };
+    const session = watchedSession(sent.watchSession(), hooks, (watched) =>
+      this.#create({ ...watched, handedTab, adaptTools }),
+    );
+    this.#open.add(session);
+    return controlledSession(session, this.#run);
+  }
+
+  tabs(): ReturnType<ToolSession['tabs']> {
+    return [...this.#open].flatMap((session) => session.tabs());
+  }
+
+  async release(tabId: string): Promise<void> {
+    if (this.#tabId === tabId) this.#tabId = undefined;
+    await Promise.all([...this.#open].map((session) => session.releaseTab(tabId)));
+  }
+
+  async bringToFront(): Promise<void> {
+    if (this.#main?.tabId()) await this.#main.bringToFront();
+  }
+
+  /** Remembers where the run is. A page that may be the answer to a write is not one to return to. */
+  notePlace(): Place {
+    const address = this.#main?.address();
+    if (address?.startsWith('http') && !this.#run.sent.wroteTo(address)) this.#address = address;
+    return { tabId: this.#main?.tabId() ?? this.#tabId, address: this.#address };
+  }
+
+  /** Goes back to the run's tab or, if that has gone, opens its last page again. */
+  async returnToPage(signal: AbortSignal): Promise<ToolResult | undefined> {
+    const tabs = await (await (this.#request.chrome ?? this.#parts.chrome)()).otherTabs();
+    const url = this.#address ?? this.#request.startUrl;
+    // A tab that still waits for the answer to its last request cannot be taken on.
+    const isBack =
+      tabs.some(({ id }) => id === this.#tabId) &&
+      (await this.main.look({ signal }).catch(() => undefined));
+    if (!url || isBack || this.main.tabId()) return undefined;
+    return this.main.call('navigate', { url }, signal);
+  }
+
+  async close(options: { keepTabs: boolean }): Promise<void> {
+    const main = this.#main;
+    this.#tabId = this.notePlace().tabId;
+    this.#main = undefined;
+    this.#open.clear();
+    await main?.close(options);
+  }
+
+  #create({
+    onStep,
+    ...given
+  }: Pick<SessionOptions, 'permissions' | 'handedTab' | 'adaptTools'> & {
+    onStep: Watcher['step'];
+  }): ToolSession {
+    const run = this.#run;
+    const { settings, chrome, perceiver, observers } = this.#parts;
+    return createToolSession({
+      ...given,
+      chrome: this.#request.chrome ?? chrome,
+      masker: run.masker,
+      perceiver,
+      person: run.person,
+      switches: () => ({ ...run.rules.switches(), ...(run.readOnly && STAY_ON_THE_PAGE) }),
+      trustsText: this.#request.trustsText,
+      readsAhead: this.#request.kind === 'task' || this.#request.kind === 'mcp',
+      pickedElement: () => run.pickedElement,
+      readOnly: () => run.readOnly || run.rules.mode() === 'read-only',
+      extraTools: [...this.#parts.sharedTools(), ...run.extraTools],
+      dataFolder: this.#parts.history.home,
+      // A client cannot start a new session by itself, so it may open another tab.
+      outlivesTab: this.#request.kind === 'mcp',
+      watcher: {
+        step: onStep,
+        write: run.timeline.writeReporter(),
+        glideInTabMs: () =>
+          settings.current.cursorInTab ? GLIDE_MS[settings.current.cursorSpeed] : 0,
+        aim: async (target, signal) => {
+          await Promise.all(observers.map((observer) => observer.aim(run.id, target, signal)));
+        },
+        showsBoxes: () => observers.some((observer) => observer.showsBoxes(run.id)),
+        look: (look) => {
+          run.timeline.looked(look);
+          for (const observer of observers) observer.look(run.id, look);
+        },
+      },
+    });
+  }
+}
