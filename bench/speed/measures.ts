@@ -46,7 +46,12 @@ export async function look(server: Connected, contender: Contender): Promise<voi
 }
 
 /** In a server of its own, so that it finds nothing that the unpaced looks have scanned. */
-async function measurePaced(contender: Contender, endpoint: string, urls: string[], into: number[]): Promise<void> {
+async function measurePaced(
+  contender: Contender,
+  endpoint: string,
+  urls: string[],
+  into: number[],
+): Promise<void> {
   const server = await connect(contender, endpoint);
   try {
     for (const url of urls) {
@@ -91,7 +96,12 @@ export async function measure(
     await fresh.close();
   }
 
-  await measurePaced(contender, endpoint, saved.map((route) => site.url(route)), timings['new content, paced']);
+  await measurePaced(
+    contender,
+    endpoint,
+    saved.map((route) => site.url(route)),
+    timings['new content, paced'],
+  );
 
   const server = await connect(contender, endpoint);
   const timedLook = (): Promise<number> => timed(() => look(server, contender));
