@@ -23,12 +23,17 @@ const panels = new Set<Rpc<PanelForWorker>>();
 const state: WorkerState = { link: { state: 'connecting' }, runOfTab: {} };
 const waiting: Waiting = { approvals: [], questions: [] };
 const menuChoices = new Map<number, MenuChoice>();
+/** By tab, the run that its panel last stopped showing. */
+const lastLeft = new Map<number, string>();
 /** Only a person at the panel starts the app. The browser starting does not. */
 let isAppWanted = false;
 
 const groups = new TabGroups(
   (name, input) => app.engine.send(name, input) as Promise<PanelResult<typeof name>>,
-  setRunOfTab,
+  (tabId, runId) => {
+    // A short run's tab can join its group after the person has already pressed "New task".
+    if (lastLeft.get(tabId) !== runId) setRunOfTab(tabId, runId);
+  },
 );
 const app = new AppLink({ link: changeLink, event: hear, tabs: (runs) => groups.report(runs) });
 
@@ -37,6 +42,8 @@ function tellPanels(): void {
 }
 
 function setRunOfTab(tabId: number, runId: string | null): void {
+  const shown = state.runOfTab[tabId];
+  if (shown && shown !== runId) lastLeft.set(tabId, shown);
   if (runId) state.runOfTab[tabId] = runId;
   else delete state.runOfTab[tabId];
   tellPanels();
@@ -106,6 +113,7 @@ offerContextMenu((windowId, choice) => {
 chrome.tabs.onUpdated.addListener(() => groups.reconcileSoon());
 chrome.tabs.onRemoved.addListener((tabId) => {
   if (state.runOfTab[tabId]) setRunOfTab(tabId, null);
+  lastLeft.delete(tabId);
   groups.reconcileSoon();
 });
 // Having a listener is what makes Chrome run this file when it starts.
