@@ -69,7 +69,8 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
       .toEqual([`Open ${new URL(site.url()).host}`, 'tray-waiting.png']);
 
     const executable = await app.electron.evaluate(() => process.execPath);
-    await run(executable, [ROOT, '--no-sandbox', '--disable-gpu'], { env: app.env });
+    const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+    await run(executable, [ROOT, ...asRoot, '--disable-gpu'], { env: app.env });
     await expect.poll(isVisible).toBe(true);
     await app.open('Approvals');
     await app.window.getByRole('button', { name: 'Allow for this task' }).click();

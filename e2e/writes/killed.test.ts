@@ -1,4 +1,5 @@
 // Chrome sends a paused request when its debugger goes away. Ours must not go, even after a kill.
+import { delay } from '@chaperone/core';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ElicitRequestSchema, type ElicitResult } from '@modelcontextprotocol/sdk/types.js';
@@ -46,7 +47,12 @@ const everything = (name: string) => `<form method="post" action="${name}/third"
   <button onclick="fetch('${name}/first', { method: 'POST' }); navigator.sendBeacon('${name}/second'); document.forms[0].submit()">Next</button>`;
 
 test('nothing is sent if the command is killed while its card is up', async () => {
-  const killed = await connect((pid) => (process.kill(pid, 'SIGKILL'), new Promise(() => {})));
+  const killed = await connect(async (pid) => {
+    // The card is for the first of three requests. What a page sends after a kill, nobody can hold.
+    await delay(2000);
+    process.kill(pid, 'SIGKILL');
+    return new Promise(() => {});
+  });
   await expect(killed.clickOn(everything('/killed'))).rejects.toThrow(/closed/);
 
   const control = await connect(() => ({ action: 'accept' }));
