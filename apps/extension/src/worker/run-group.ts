@@ -17,11 +17,23 @@ interface Member {
   grouped: boolean;
 }
 
-function tabAt(tabs: chrome.tabs.Tab[], place: TabPlace): chrome.tabs.Tab | undefined {
+/**
+ * The run's tab may have left that address since the report, and one of the person's may show it. So
+ * the address alone is enough only for a tab that they `offered`, or where Chrome gives no index.
+ */
+function tabAt(
+  tabs: chrome.tabs.Tab[],
+  place: TabPlace,
+  offered: Set<number>,
+): chrome.tabs.Tab | undefined {
   const alike = tabs.filter(
     ({ windowId, url }) => windowId === place.windowId && url === place.url,
   );
-  return alike.length === 1 ? alike[0] : alike.find(({ index }) => index === place.index);
+  if (place.index === undefined) return alike.length === 1 ? alike[0] : undefined;
+  return (
+    alike.find(({ index }) => index === place.index) ??
+    alike.find(({ id }) => id !== undefined && offered.has(id))
+  );
 }
 
 /** One run's tab group. */
@@ -64,7 +76,8 @@ export class RunGroup {
       if (!tab || !isListed(id) || isOut) this.#members.delete(id);
     }
     for (const { id, place, borrowed } of runTabs) {
-      const tab = !this.#members.has(id) && !this.#released.has(id) && tabAt(open, place);
+      const tab =
+        !this.#members.has(id) && !this.#released.has(id) && tabAt(open, place, this.#offered);
       if (tab) await this.#join(id, tab, borrowed);
     }
     if (isUnderWay && this.exists) await this.#offerNewcomers();
