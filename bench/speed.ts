@@ -1,10 +1,12 @@
 // Chaperone beside its peers, each through its MCP server, on one Chromium and the same pages.
-// npm run bench -- PAGES [--faces FOLDER] [--text FOLDER] [--alone] [--save FILE] [--against FILE]
+// npm run bench -- PAGES [--faces FOLDER] [--text FOLDER] [--languages FOLDER]
+//   [--alone] [--save FILE] [--against FILE]
 import { parseArgs } from 'node:util';
 import { startChromium } from '../e2e/rig/chromium.ts';
 import { startSite } from '../e2e/rig/site.ts';
 import { scoreLabelledText } from './labelled-text.ts';
 import { percentile, serveSavedPages } from './saved-pages.ts';
+import { serveForeignPages } from './speed/foreign-pages.ts';
 import { measure, MEASURES, serveOwnPages, type Measure, type Timings } from './speed/measures.ts';
 import { measurePictures, type PictureTimings } from './speed/pictures.ts';
 import { regressions, saveRun } from './speed/saved-run.ts';
@@ -15,6 +17,7 @@ const { values, positionals } = parseArgs({
   options: {
     faces: { type: 'string' },
     text: { type: 'string' },
+    languages: { type: 'string' },
     alone: { type: 'boolean' },
     save: { type: 'string' },
     against: { type: 'string' },
@@ -31,8 +34,12 @@ let pictures: PictureTimings;
 try {
   serveOwnPages(site);
   const saved = serveSavedPages(site, folder);
+  const foreign = values.languages ? serveForeignPages(site, values.languages) : [];
   for (const contender of contenders)
-    results.set(contender.name, await measure(contender, chromium.endpoint, site, saved));
+    results.set(
+      contender.name,
+      await measure(contender, chromium.endpoint, site, { saved, foreign }),
+    );
   pictures = await measurePictures(chromium, site, values.faces);
 } finally {
   await Promise.all([chromium.stop(), site.stop()]);
@@ -45,6 +52,7 @@ const growth = (name: string): number => rounded(at(name, '5,000 rows') / at(nam
 const ratios: Record<string, number> = { 'growth with rows': growth(CHAPERONE.name) };
 const table: Record<string, object> = {};
 for (const what of MEASURES) {
+  if (what === 'other languages' && !values.languages) continue;
   const cells = contenders.map(({ name }) => [
     name,
     `${at(name, what).toFixed(0)} / ${at(name, what, 0.95).toFixed(0)}`,

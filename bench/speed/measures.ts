@@ -6,6 +6,8 @@ export const MEASURES = [
   'cold start',
   'new content',
   'new content, paced',
+  'other languages',
+  'scroll',
   'unchanged page',
   'click',
   '500 rows',
@@ -76,12 +78,14 @@ export async function measure(
   contender: Contender,
   endpoint: string,
   site: TestSite,
-  saved: string[],
+  { saved, foreign }: { saved: string[]; foreign: string[] },
 ): Promise<Timings> {
   const timings: Timings = {
     'cold start': [],
     'new content': [],
     'new content, paced': [],
+    'other languages': [],
+    scroll: [],
     'unchanged page': [],
     click: [],
     '500 rows': [],
@@ -109,7 +113,8 @@ export async function measure(
     await server.call(contender.open(site.url(route)));
     await look(server, contender);
     for (let screen = 0; screen < SCREENS; screen++) {
-      await server.call(contender.scroll);
+      const scrolling = await timed(() => server.call(contender.scroll));
+      if (saved.includes(route)) timings.scroll.push(scrolling);
       into.push(await timedLook());
       again?.push(await timedLook());
     }
@@ -124,6 +129,7 @@ export async function measure(
     }
     for (const route of saved)
       await scrollThrough(route, timings['new content'], timings['unchanged page']);
+    for (const route of foreign) await scrollThrough(route, timings['other languages']);
     await scrollThrough('/rows-500', timings['500 rows']);
     await scrollThrough('/rows-5000', timings['5,000 rows']);
     await server.call(contender.open(site.url('/counter')));
