@@ -20,12 +20,10 @@ files:
   - '!resources/bin'
   - '!**/*.map'
   - '!node_modules/@tesseract.js-data/eng/4.0.0'
-  - '!node_modules/node-llama-cpp/llama/gitRelease.bundle'
   # Other platforms' binaries. A package is always built on the platform that it is for.
   - '!node_modules/onnxruntime-node/bin/*/!(${platform})'
   - '!node_modules/onnxruntime-node/bin/*/*/!(${arch})'
   - '!node_modules/keytar/prebuilds/!(${platform}-${arch})'
-  - '!node_modules/@node-llama-cpp/!(*-${arch}|*-${arch}-vulkan|*-${arch}-metal)/**'
 # Native code, workers and the files that they open by path cannot be read from an archive.
 asarUnpack:
   - node_modules/**

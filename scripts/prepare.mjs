@@ -1,5 +1,5 @@
-// npm runs this after every install in the checkout too, where a build would only be in the way.
-// It is wanted for `npm pack`, and for an install from a git URL, which starts in another folder.
+// A build is wanted for `npm run package:cli`, and for an install from a git URL, which starts in
+// another folder. After an install in the checkout it would only be in the way.
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { mustRun, root } from './setup/commands.mjs';

@@ -38,7 +38,7 @@ async function openApp() {
 }
 
 ensureSystemPackages(FOR_BROWSING);
-setUpProject();
+setUpProject({ forDevelopment: false });
 if (hasDisplay) {
   process.exitCode = await openApp();
 } else {

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { ChatRuntime } from '@chaperone/providers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startApp, type TestApp } from '../rig/app.ts';
 import { startConnectorServer, type ConnectorServer } from '../rig/connector-server.ts';
@@ -46,6 +47,10 @@ beforeAll(async () => {
     startConnectorServer(),
     mkdtemp(path.join(tmpdir(), 'chaperone-models-')),
   ]);
+  // `npm run test:models` fetches the real runtime.
+  const { entry } = new ChatRuntime(models, { downloadFile: async () => {}, onProgress: () => {} });
+  await mkdir(path.dirname(entry), { recursive: true });
+  await writeFile(entry, '');
   const HF_ENDPOINT = hub.url('').replace('shop.localhost', '127.0.0.1');
   app = await startApp({ env: { HF_ENDPOINT, CHAPERONE_MODELS: models } });
   await prepareForReview(app);

@@ -16,8 +16,8 @@ const outside = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|INIT_CWD)/.test(name)),
 );
 
-/** The checkout's .npmrc does not travel with the package, so docs/packaging.md gives these. */
-const INSTALL_ENV = { ONNXRUNTIME_NODE_INSTALL: 'skip', NODE_LLAMA_CPP_SKIP_DOWNLOAD: 'true' };
+/** The checkout's .npmrc does not travel with the package, so docs/packaging.md gives this. */
+const INSTALL_ENV = { ONNXRUNTIME_NODE_INSTALL: 'skip' };
 
 function run(program: string, args: string[], cwd: string, env = {}) {
   return promisify(execFile)(program, args, { cwd, env: { ...outside, ...env }, maxBuffer: 1e8 });
@@ -25,7 +25,7 @@ function run(program: string, args: string[], cwd: string, env = {}) {
 
 const SOURCES: Record<string, (scratch: string) => Promise<string>> = {
   async 'npm pack'(scratch) {
-    await run('npm', ['pack', '--pack-destination', scratch], ROOT);
+    await run('npm', ['run', 'package:cli', '--', '--pack-destination', scratch], ROOT);
     return path.join(
       scratch,
       (await readdir(scratch)).find((name) => name.endsWith('.tgz'))!,

@@ -14,27 +14,39 @@ import { chaperone, everythingIn } from '../rig/command.ts';
 import { startSite, type TestSite } from '../rig/site.ts';
 import { personAt } from '../rig/window-review.ts';
 import { startOllama, type RealOllama } from './ollama.ts';
+import { startRuntimeMirror } from './runtime-mirror.ts';
 
 const OFFERED = ['navigate', 'click', 'type', 'scroll'];
 
 let chromium: TestChromium;
 let site: TestSite;
 let ollama: RealOllama;
+let mirror: Awaited<ReturnType<typeof startRuntimeMirror>>;
 let home: string;
+/** Empty at the start of each test, so the on-device runtime has to be fetched. */
+let env: { CHAPERONE_MODELS: string; npm_config_registry: string };
 
 beforeAll(async () => {
+  mirror = await startRuntimeMirror();
   ollama = await startOllama();
   [chromium, site] = await Promise.all([startChromium(), startSite(CHECKOUT)]);
 });
 afterAll(() => Promise.all([chromium?.stop(), site?.stop(), ollama?.stop()]));
+afterAll(() => mirror?.stop());
 beforeEach(async () => {
   home = await mkdtemp(path.join(tmpdir(), 'chaperone-home-'));
+  const models = await mkdtemp(path.join(tmpdir(), 'chaperone-models-'));
+  env = { CHAPERONE_MODELS: models, npm_config_registry: mirror.url };
   // Few tools and few steps, because one thread reads a prompt slowly.
   const names = [...builtInTools.map(({ name }) => name), 'delegate'];
   const tools = Object.fromEntries(names.map((name) => [name, OFFERED.includes(name)]));
   await writeFile(path.join(home, 'settings.json'), JSON.stringify({ tools, maxSteps: 2 }));
 });
-afterEach(() => rm(home, { recursive: true }));
+afterEach(() =>
+  Promise.all(
+    [home, env.CHAPERONE_MODELS].map((folder) => rm(folder, { recursive: true, maxRetries: 10 })),
+  ),
+);
 
 async function attempt(...provider: string[]) {
   const task = [
@@ -46,13 +58,11 @@ async function attempt(...provider: string[]) {
     chromium.endpoint,
     '--json',
   ];
-  const { stdout, stderr } = await chaperone(home, [
-    ...task,
-    '--context',
-    '4096',
-    '--provider',
-    ...provider,
-  ]);
+  const { stdout, stderr } = await chaperone(
+    home,
+    [...task, '--context', '4096', '--provider', ...provider],
+    { env },
+  );
   console.log(stderr + stdout);
   const history = new History(home);
   const [run] = (await history.list()).runs;
@@ -92,8 +102,9 @@ test("Ollama's OpenAI-compatible API takes the same run", async () => {
   expect(stderr).toContain('with tool calls written as JSON');
 });
 
-test('on this device, the grammar makes every reply a well-formed call', async () => {
-  const { steps } = await attempt('local', '--model', ollama.gguf);
+test('on this device, the first run fetches the runtime, and the grammar makes every reply a well-formed call', async () => {
+  const { stderr, steps } = await attempt('local', '--model', ollama.gguf);
+  expect(stderr).toContain('The on-device runtime: 100%');
   expect(steps.filter(({ outcome }) => !outcome!.fault)).not.toEqual([]);
   expect(
     steps.filter(({ outcome }) => /malformed|wrong arguments|no such tool/i.test(outcome!.text)),
@@ -105,6 +116,7 @@ test('in the app, the model runs in a utility process of its own', async () => {
   const file = path.join(home, 'tiny.gguf');
   await copyFile(ollama.gguf, file);
   const app = await startApp({
+    env,
     prepare: (folder) =>
       copyFile(path.join(home, 'settings.json'), path.join(folder, 'settings.json')),
   });
@@ -115,7 +127,8 @@ test('in the app, the model runs in a utility process of its own', async () => {
   await button('Set up…').click();
   await pickFile(file);
   await button('Choose a file…').click();
-  await button('Use it').click();
+  await button(/^Download \d/).click();
+  await app.window.getByRole('dialog').waitFor({ state: 'detached', timeout: 300_000 });
   await shows('Default');
 
   const { runId } = await app.send('run.start', { task: 'Click the Pay button.', url: site.url() });

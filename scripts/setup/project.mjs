@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { cli, fail, mustRun, root, run, say } from './commands.mjs';
 
@@ -9,20 +9,36 @@ function checkNode() {
   fail(`Building needs Node 20.19 or later, and this is ${process.version}. See nodejs.org.`);
 }
 
-function installDependencies() {
+/** ONNX Runtime's package holds the binaries of five platforms. */
+function dropOtherPlatforms() {
+  const binaries = path.join(root, 'node_modules/onnxruntime-node/bin/napi-v6');
+  for (const platform of readdirSync(binaries)) {
+    if (platform !== process.platform) rmSync(path.join(binaries, platform), { recursive: true });
+  }
+}
+
+function installDependencies(forDevelopment) {
   const stamp = path.join(root, 'node_modules/.installed-lockfile');
   const lockfile = readFileSync(path.join(root, 'package-lock.json'));
   const hash = createHash('sha256').update(lockfile).digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
+  // Tools that a developer has installed are never taken away.
+  const hasDevTools = existsSync(path.join(root, 'node_modules/vitest'));
+  const isCurrent = existsSync(stamp) && readFileSync(stamp, 'utf8') === hash;
+  if (isCurrent && (hasDevTools || !forDevelopment)) return;
+  const devTools = forDevelopment || hasDevTools ? '--include=dev' : '--omit=dev';
   say('Installing dependencies');
-  mustRun('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+  mustRun('npm', ['ci', devTools, '--no-audit', '--no-fund', '--loglevel=error']);
+  dropOtherPlatforms();
   writeFileSync(stamp, hash);
 }
 
-/** Takes a fresh clone, or a stale one, to a built app and command. */
-export function setUpProject() {
+/**
+ * Takes a fresh clone, or a stale one, to a built app and command. What the build needs is among
+ * the workspaces' `dependencies`; `devDependencies` are for tests, checks and packaging.
+ */
+export function setUpProject({ forDevelopment = true } = {}) {
   checkNode();
-  installDependencies();
+  installDependencies(forDevelopment);
   say('Building');
   mustRun('npm', ['run', '--silent', 'build']);
   if (run(process.execPath, [cli, 'models', 'pull']) !== 0) {

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { EngineClient, EngineEvent } from '@chaperone/core';
 import type { Engine } from '@chaperone/engine';
 import { defaultHome } from '@chaperone/engine/home';
+import { showDownloads } from './download-progress.ts';
 import { startHelper, withPerceptionStarted } from './helper-processes.ts';
 import { beforeSuspending } from './interrupts.ts';
 import { printable } from './printable.ts';
@@ -86,6 +87,7 @@ export async function withEngine<T>(
   } else if (isOnTerminal()) {
     (await import('./terminal-prompts.ts')).answerOnTerminal(engine);
   }
+  showDownloads(engine);
   try {
     await warnOfMaskingGaps(engine);
     return await Promise.race([work(engine), ...(app ? [app.lost] : [])]);

@@ -7,7 +7,7 @@ import type {
   StartHelper,
 } from '@chaperone/core';
 import type { Connectors } from '@chaperone/mcp/connectors';
-import type { GgufFiles, LocalModelProcess } from '@chaperone/providers';
+import type { ChatRuntime, GgufFiles, LocalModelProcess } from '@chaperone/providers';
 import type { ApprovalQueue, History, Runs } from '@chaperone/runs';
 import type { Vault } from '@chaperone/vault';
 import type { ChromeConnection } from './setup/chrome-connection.ts';
@@ -24,6 +24,7 @@ export interface EngineParts {
   chrome: ChromeConnection;
   perceiver: Perceiver;
   ggufs: GgufFiles;
+  chatRuntime: ChatRuntime;
   localModel: LocalModelProcess;
   connectors: Connectors;
   /** Where the engine itself listens just now. No run may go there. */

@@ -17,7 +17,7 @@ import {
   downloadFile,
   statOf,
 } from '@chaperone/perception';
-import { GgufFiles, LocalModelProcess } from '@chaperone/providers';
+import { ChatRuntime, GgufFiles, LocalModelProcess } from '@chaperone/providers';
 import { ApprovalQueue, History, Runs } from '@chaperone/runs';
 import { vaultTools } from '@chaperone/tools';
 import { openVault } from '@chaperone/vault';
@@ -92,7 +92,11 @@ export function createEngine(options: EngineOptions): Engine {
     emit,
   });
   const ggufs = new GgufFiles(defaultModelsFolder(), { downloadFile, statOf });
-  const localModel = new LocalModelProcess(() => startHelper('local-model'));
+  const chatRuntime = new ChatRuntime(defaultModelsFolder(), {
+    downloadFile,
+    onProgress: (progress) => emit({ type: 'models.progress', ...progress }),
+  });
+  const localModel = new LocalModelProcess(() => startHelper('local-model'), chatRuntime);
   const connectors = new Connectors(settings, vault);
   const shared = {
     settings,
@@ -119,6 +123,7 @@ export function createEngine(options: EngineOptions): Engine {
     startHelper,
     vault,
     ggufs,
+    chatRuntime,
     localModel,
     connectors,
     runs,

@@ -53,11 +53,16 @@ export const setupCommands = {
   'models.cancel': z.object({}),
 };
 
+/** What `models.progress` calls the download of the library that runs the on-device model. */
+export const CHAT_RUNTIME = 'The on-device runtime';
+
 export interface LocalModelFacts {
   present: boolean;
   bytes: number;
   /** What an earlier download left, for the next to go on from. */
   heldBytes: number;
+  /** What is still to fetch of the library that runs it. */
+  runtimeBytes: number;
   /** About what it takes to run. */
   memoryBytes: number;
   /** Set when that is too much for this device. */

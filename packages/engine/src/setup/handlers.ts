@@ -16,7 +16,7 @@ import { connectorHandlers } from './connector-handlers.ts';
 import { providerHandlers } from './provider-handlers.ts';
 
 export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
-  const { settings, chrome, perceiver, ggufs, runs, emit } = parts;
+  const { settings, chrome, perceiver, ggufs, chatRuntime, runs, emit } = parts;
   let downloads = new AbortController();
 
   /** They would otherwise fail as if Chrome had crashed. An MCP session outlives its Chrome. */
@@ -77,11 +77,17 @@ export function setupArea(parts: EngineParts): Area<typeof setupCommands> {
       'pictureLanguages.list': () => pictureLanguages(defaultModelsFolder()),
       'pictureLanguages.add': ({ file }) => addPictureLanguage(defaultModelsFolder(), file),
       'pictureLanguages.remove': ({ code }) => removePictureLanguage(defaultModelsFolder(), code),
-      'localModel.inspect': ({ model }) => ggufs.inspect(model),
-      'localModel.pull': ({ model }) =>
-        ggufs.pull(model, downloads.signal, (receivedBytes, totalBytes) =>
+      'localModel.inspect': async ({ model }) => ({
+        ...(await ggufs.inspect(model)),
+        runtimeBytes: chatRuntime.missingBytes(),
+      }),
+      'localModel.pull': async ({ model }) => {
+        const { signal } = downloads;
+        await ggufs.pull(model, signal, (receivedBytes, totalBytes) =>
           emit({ type: 'models.progress', file: model, receivedBytes, totalBytes }),
-        ),
+        );
+        await chatRuntime.install(signal);
+      },
       'models.cancel': () => {
         downloads.abort();
         downloads = new AbortController();

@@ -40,7 +40,8 @@ async function modelWith(
       kill: () => log.push('killed'),
     };
   };
-  const onDevice = { file: 'tiny.gguf', process: new LocalModelProcess(start) };
+  const runtime = { install: async () => {}, entry: '', folder: '' };
+  const onDevice = { file: 'tiny.gguf', process: new LocalModelProcess(start, runtime) };
   return {
     log,
     model: await openModel({

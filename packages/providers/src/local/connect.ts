@@ -8,10 +8,13 @@ import {
 } from '@chaperone/core';
 import { PromptTooLong, WireFault } from '../faults.ts';
 import type { WireReply, WireRequest } from '../model.ts';
+import type { ChatRuntime } from './chat-runtime.ts';
 import type { EngineFunctions, Generation, HelperFunctions } from './messages.ts';
 
 // A loaded model holds gigabytes.
 const IDLE_MS = 5 * 60_000;
+
+type Runtime = Pick<ChatRuntime, 'install' | 'entry' | 'folder'>;
 
 interface Helper {
   process: HelperProcess;
@@ -21,16 +24,21 @@ interface Helper {
 /** The engine's end of the on-device model's process, which starts on demand and again if it dies. */
 export class LocalModelProcess {
   readonly #start: () => HelperProcess;
+  readonly #runtime: Runtime;
   readonly #underWay = new Map<number, WireRequest>();
   #helper: Helper | undefined;
   #idle: ReturnType<typeof setTimeout> | undefined;
   #lastId = 0;
 
-  constructor(start: () => HelperProcess) {
+  constructor(start: () => HelperProcess, runtime: Runtime) {
     this.#start = start;
+    this.#runtime = runtime;
   }
 
-  async generate(generation: Generation, request: WireRequest): Promise<WireReply> {
+  async generate(wanted: Omit<Generation, 'runtime'>, request: WireRequest): Promise<WireReply> {
+    // Someone who brings a GGUF file, or comes from a version that shipped the runtime, has none yet.
+    await this.#runtime.install(request.signal, () => request.onProgress());
+    const generation = { ...wanted, runtime: this.#runtime.entry };
     clearTimeout(this.#idle);
     const id = ++this.#lastId;
     const { rpc } = (this.#helper ??= this.#launch());
@@ -40,7 +48,7 @@ export class LocalModelProcess {
       const problem = `The on-device model could not run ${generation.file} (${messageOf(error)}).`;
       throw new ChaperoneError(
         'failed',
-        `${problem} Choose another GGUF file, or another provider.`,
+        `${problem} Choose another GGUF file, or another provider. If no file works, delete ${this.#runtime.folder} to have the runtime fetched again.`,
       );
     });
     try {

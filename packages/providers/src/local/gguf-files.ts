@@ -14,7 +14,7 @@ interface Download {
 }
 
 /** The downloader that the perception models use too. */
-interface Downloader {
+export interface Downloader {
   downloadFile(download: Download): Promise<void>;
   /** Undefined if there is no such file. */
   statOf(file: string): Promise<Stats | undefined>;
@@ -95,7 +95,7 @@ export class GgufFiles {
     return (await ggufsUnder(this.#folder)).map((file) => `hf:${file.replaceAll(path.sep, '/')}`);
   }
 
-  async inspect(model: string): Promise<LocalModelFacts> {
+  async inspect(model: string): Promise<Omit<LocalModelFacts, 'runtimeBytes'>> {
     const { file, url } = await this.#locate(model);
     const size = (await this.#downloader.statOf(file))?.size;
     const bytes = size ?? (await lookUp(this.#urlOf(model, url))).size;

@@ -4,6 +4,8 @@ import type { Prompt, WireReply } from '../model.ts';
 export const ON_DEVICE_QUIRKS: Quirk[] = ['no-native-tools', 'no-images', 'no-reasoning'];
 
 export interface Generation {
+  /** The path of node-llama-cpp's main module. */
+  runtime: string;
   file: string;
   contextTokens: number;
   outputTokens: number;

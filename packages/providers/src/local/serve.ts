@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
 import { connectRpc, oneAtATime, type ParentChannel } from '@chaperone/core';
-import type { ChatHistoryItem, Llama, LlamaChat } from 'node-llama-cpp';
 import { adaptPrompt } from '../adapt-prompt.ts';
 import type { WireReply } from '../model.ts';
 import { toolCallGrammar } from './grammar.ts';
+import type { ChatHistoryItem, Llama, LlamaChat, LlamaModule } from './llama-api.ts';
 import {
   ON_DEVICE_QUIRKS,
   type EngineFunctions,
@@ -15,8 +16,11 @@ import {
 const HEARTBEAT_MS = 5000;
 const SHORTEST_REPLY_TOKENS = 128;
 
-async function openLlama(): Promise<Llama> {
-  const { getLlama, LlamaLogLevel } = await import('node-llama-cpp');
+const importRuntime = (entry: string): Promise<LlamaModule> =>
+  import(/* @vite-ignore */ pathToFileURL(entry).href) as Promise<LlamaModule>;
+
+async function openLlama(runtime: string): Promise<Llama> {
+  const { getLlama, LlamaLogLevel } = await importRuntime(runtime);
   // Only the binaries that came with the package: nothing is downloaded or compiled.
   const llama = await getLlama({
     build: 'never',
@@ -28,8 +32,11 @@ async function openLlama(): Promise<Llama> {
   return llama;
 }
 
-async function openChat(llama: Llama, { file, contextTokens }: Generation): Promise<LlamaChat> {
-  const { LlamaChat, resolveChatWrapper } = await import('node-llama-cpp');
+async function openChat(
+  llama: Llama,
+  { runtime, file, contextTokens }: Generation,
+): Promise<LlamaChat> {
+  const { LlamaChat, resolveChatWrapper } = await importRuntime(runtime);
   const model = await llama.loadModel({ modelPath: file });
   const context = await model.createContext({
     contextSize: { max: contextTokens },
@@ -56,7 +63,7 @@ export function serveLocalModel(parent: ParentChannel): void {
     signal: AbortSignal,
   ): Promise<WireReply | 'too-long'> {
     signal.throwIfAborted();
-    const llama = await (opening ??= openLlama());
+    const llama = await (opening ??= openLlama(generation.runtime));
     const key = `${generation.contextTokens} ${generation.file}`;
     if (loaded?.key !== key) {
       await loaded?.chat.model.dispose();

@@ -11,9 +11,9 @@ import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { useAction } from '../state/use-action.ts';
 
-function nextStep({ present, bytes, heldBytes }: LocalModelFacts): string {
-  if (present) return 'Use it';
-  return heldBytes > 0 ? 'Resume the download' : `Download ${sizeOf(bytes)}`;
+function nextStep({ present, bytes, heldBytes, runtimeBytes }: LocalModelFacts): string {
+  if (present) return runtimeBytes > 0 ? `Download ${sizeOf(runtimeBytes)}` : 'Use it';
+  return heldBytes > 0 ? 'Resume the download' : `Download ${sizeOf(bytes + runtimeBytes)}`;
 }
 
 export function OnDeviceDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -34,7 +34,7 @@ export function OnDeviceDialog({ onClose }: { onClose: () => void }): ReactNode 
     await inspect(file);
   }
   async function takeIntoUse(): Promise<void> {
-    if (!facts?.present) {
+    if (!facts?.present || facts.runtimeBytes > 0) {
       setDownloading(true);
       await send('localModel.pull', { model }).finally(() => {
         setDownloading(false);
@@ -85,6 +85,9 @@ export function OnDeviceDialog({ onClose }: { onClose: () => void }): ReactNode 
       {facts && (
         <Panel>
           <Row title={facts.present ? 'Already here' : 'To download'}>{sizeOf(facts.bytes)}</Row>
+          {facts.runtimeBytes > 0 && (
+            <Row title="Its runtime, fetched once from npm">{sizeOf(facts.runtimeBytes)}</Row>
+          )}
           <Row title="Memory while it runs">About {sizeOf(facts.memoryBytes)}</Row>
           {downloading && <DownloadProgress />}
           {!downloading && !facts.present && facts.heldBytes > 0 && (

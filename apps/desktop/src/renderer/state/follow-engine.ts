@@ -1,5 +1,6 @@
-import { isUnderWay, messageOf } from '@chaperone/core';
+import { CHAT_RUNTIME, isUnderWay, messageOf } from '@chaperone/core';
 import type { AppEvent } from '../../bridge/shell-protocol.ts';
+import { sizeOf } from '../components/wording.ts';
 import { goToNewTask } from '../tasks/go-to-new-task.ts';
 import { noteRun, showRun, showScreen, useApp } from './app-state.ts';
 import { send, subscribe } from './client.ts';
@@ -77,6 +78,10 @@ function apply(event: AppEvent): void {
       return noteRecording(event.runId, event.text);
     case 'workflow.notice':
       return toast(`${event.title}\n${event.body}`, 'warning');
+    case 'models.progress':
+      // A run fetches it too, and would otherwise seem to hang.
+      if (event.file !== CHAT_RUNTIME || event.receivedBytes > 0) return;
+      return toast(`${CHAT_RUNTIME} (${sizeOf(event.totalBytes)}) is being downloaded, once.`);
     case 'shell.show':
       return showScreen(event.screen);
     case 'shell.showRun':
