@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { attachChrome, findBrowsers, type Chrome } from '@chaperone/browser';
 import type { AttachWay } from '@chaperone/core';
@@ -58,7 +58,7 @@ test('each way of not getting in has its own message', async () => {
   await expect(endpoint(`127.0.0.1:${port}`)).rejects.toThrow('is not a DevTools endpoint');
   delete closed.routes['/json/version'];
   await expect(endpoint(`http://127.0.0.1:${port}`)).rejects.toThrow(
-    /answers 404.*everyday Chrome/,
+    /answered 404.*everyday Chrome/,
   );
   await expect(
     endpoint(`${rig.chromium.endpoint.replace('http', 'ws')}/devtools/browser/old`),
@@ -75,16 +75,17 @@ test('each way of not getting in has its own message', async () => {
   ).rejects.toThrow('could not be started');
 });
 
-test('a dedicated profile is launched with no port open', async () => {
+test('a dedicated profile is launched with no port open, and is not marked as automated', async () => {
   const dedicatedProfile = scratchFolder();
   const chrome = await attach(
     { way: 'dedicated', executable: chromiumPath(), headless: true },
     { dedicatedProfile },
   );
-  rig.site.routes['/hello'] = '<h1>Hello</h1>';
+  rig.site.routes['/hello'] =
+    `<h1>Hello</h1><script>document.write('webdriver is ' + navigator.webdriver)</script>`;
   const { call, session } = openDriver(chrome, rig.perceiver);
   await call('navigate', { url: rig.site.url('/hello') });
-  expect(await call('snapshot')).toContain('# Hello');
+  expect(await call('snapshot')).toContain('# Hello\nwebdriver is false');
   expect(existsSync(path.join(dedicatedProfile, 'DevToolsActivePort'))).toBe(false);
   await session.close();
   await chrome.close();
@@ -142,12 +143,15 @@ describe.runIf(process.platform === 'linux')('an everyday Chromium, with a windo
   let chrome: Chrome;
 
   /** A try that came too early for the dialog is made again. */
-  function attachPressing(keys: string[]): Promise<Chrome> {
+  function attachPressing(
+    keys: string[],
+    way: AttachWay = { way: 'everyday', dataFolder },
+  ): Promise<Chrome> {
     const tryOnce = async () => {
       const signal = AbortSignal.timeout(12_000);
       const onWaitingForAllow = () => browser.answerDialog(keys);
       try {
-        return await attach({ way: 'everyday', dataFolder }, { onWaitingForAllow, signal });
+        return await attach(way, { onWaitingForAllow, signal });
       } catch (error) {
         browser.xdotool('key', 'Escape');
         throw error;
@@ -168,9 +172,11 @@ describe.runIf(process.platform === 'linux')('an everyday Chromium, with a windo
     await browser?.stop();
   });
 
-  test('Cancel is reported, and Allow lets us in', async () => {
+  test('Cancel is reported, and Allow lets us in, also with the port alone', async () => {
     await expect(attachPressing(['Escape'])).rejects.toThrow('press Allow in Chrome');
-    chrome = await attachPressing(['Tab', 'Return']);
+    // No installed browser has this folder, so it is as if the system denied access to it.
+    const [port] = readFileSync(path.join(dataFolder, 'DevToolsActivePort'), 'utf8').split('\n');
+    chrome = await attachPressing(['Tab', 'Return'], { way: 'endpoint', url: port! });
     expect(chrome.product).toMatch(/^Chrome\//);
   });
 

@@ -33,7 +33,7 @@ async function everydayAddress(chosenFolder: string | undefined): Promise<URL> {
   if (!address && (await debuggingState(folder)) === 'denied') {
     throw new ChaperoneError(
       'failed',
-      `The system will not let Chaperone read ${name}’s folder. On macOS, allow Full Disk Access under Privacy & Security, or give a DevTools endpoint.`,
+      `The system will not let Chaperone read ${name}’s folder. On macOS, allow Full Disk Access under Privacy & Security, or give the port that ${switchUrl} shows as a DevTools endpoint (--cdp 9222).`,
     );
   }
   if (!address) {
@@ -76,10 +76,9 @@ async function attachEndpoint(text: string, options: AttachOptions): Promise<Chr
     const isLocal = ['localhost', '127.0.0.1'].includes(endpoint.hostname);
     if (isLocal && address?.port === endpoint.port) return connectTo(address, true, options);
   }
-  throw new ChaperoneError(
-    'failed',
-    `${endpoint.origin} answers 404 to DevTools discovery, as Chrome does when debugging was turned on at chrome://inspect. Attach to your everyday Chrome instead, or give the ws:// address made of the two lines of its DevToolsActivePort file.`,
-  );
+  // The profile's folder cannot be read. Chrome's own switch asks the person, and so needs no secret path.
+  const bare = new URL('/devtools/browser', endpoint.origin.replace(/^http/, 'ws'));
+  return connectTo(bare, true, options);
 }
 
 async function attachDedicated(

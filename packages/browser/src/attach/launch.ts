@@ -45,6 +45,8 @@ export async function launchBrowser(
   const flags = [
     `--user-data-dir=${profile}`,
     '--remote-debugging-pipe',
+    // The pipe would set `navigator.webdriver`, and some sites then refuse the person's own sign-in.
+    '--disable-blink-features=AutomationControlled',
     '--no-first-run',
     '--no-default-browser-check',
     ...(options.headless ? HEADLESS_FLAGS : []),

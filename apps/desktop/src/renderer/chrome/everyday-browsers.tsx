@@ -15,7 +15,7 @@ const STATES: Record<InstalledBrowser['debugging'], { badge: string; hint: strin
   stale: { badge: 'Not answering', hint: 'It is closed, or its switch was turned off.' },
   denied: {
     badge: 'No access',
-    hint: 'The system will not let Chaperone read its folder. On macOS, allow Full Disk Access under Privacy & Security, or give a DevTools endpoint below.',
+    hint: 'The system will not let Chaperone read its folder. On macOS, allow Full Disk Access under Privacy & Security, or type the port that its remote debugging page shows, such as 9222, under “A DevTools address”.',
   },
 };
 
