@@ -207,6 +207,27 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
     expect(await log.evaluate((box) => box.scrollTop)).toBe(0);
   });
 
+  test('when a notification fails, a waiting card brings the window back', async () => {
+    await app.electron.evaluate(({ BrowserWindow, Notification }) => {
+      const window = BrowserWindow.getAllWindows()[0]!;
+      const show = Notification.prototype.show;
+      Notification.prototype.show = function () {
+        Notification.prototype.show = show;
+        this.emit('failed', {}, 'Not allowed');
+      };
+      window.hide();
+    });
+    await expect.poll(isVisible).toBe(false);
+    const asking = client.callTool({
+      name: 'navigate',
+      arguments: { url: site.url('/', 'unsigned') },
+    });
+    await expect.poll(isVisible).toBe(true);
+    await app.open('Approvals');
+    await app.window.getByRole('button', { name: 'Deny', exact: true }).click();
+    expect((await asking).isError).toBe(true);
+  });
+
   test('the global shortcut stops everything, with the window out of sight', async () => {
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.hide());
     const elsewhere = client.callTool({

@@ -42,7 +42,10 @@ export function drawAttention(parts: AttentionParts): (event: AppEvent) => void 
       withdrawals.delete(id);
     }
     for (const { id, text: body } of all.filter((item) => !withdrawals.has(item.id)))
-      withdrawals.set(id, notify({ title: 'Chaperone needs you', body, onClick: showQueue }));
+      withdrawals.set(
+        id,
+        notify({ title: 'Chaperone needs you', body, isUrgent: true, onClick: showQueue }),
+      );
     const label = all.length > 0 ? `${all.length} waiting for you` : 'Nothing is waiting';
     app.setBadgeCount(all.length);
     window.flashFrame(all.length > 0 && !window.isFocused());
