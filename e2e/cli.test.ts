@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, truncate, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { History } from '../packages/runs/src/history/history.ts';
+import { MODEL_FILES } from '../packages/perception/src/models/manifest.ts';
 import { CHECKOUT, done, EMAIL, fillReceipt, ordersAt, pay } from './rig/checkout.ts';
 import { startChromium, type TestChromium } from './rig/chromium.ts';
 import {
@@ -173,6 +174,26 @@ test('redact reads Windows-1252, keeps JSON valid, and says that the name model 
   const { stdout, stderr } = await chaperone(home, ['redact'], { stdin });
   expect(stdout).toBe('{"café": "caf\\u00e9", "pin": "[PIN_1]"}');
   expect(stderr).toContain('models pull');
+});
+
+test('a name model that is there but does not load is warned of, once', async () => {
+  const CHAPERONE_MODELS = path.join(home, 'damaged-models');
+  for (const { path: name, size } of MODEL_FILES) {
+    const file = path.join(CHAPERONE_MODELS, name);
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFile(file, '');
+    await truncate(file, size);
+  }
+  const stdin = 'Write to ann@example.org.';
+  const { stdout, stderr } = await chaperone(home, ['redact'], {
+    stdin,
+    env: { CHAPERONE_MODELS },
+  });
+  await rm(CHAPERONE_MODELS, { recursive: true });
+  expect(stdout).toBe('Write to [EMAIL_1].');
+  expect(stderr.match(/Warning: The name model .*/g)).toEqual([
+    expect.stringContaining('is damaged'),
+  ]);
 });
 
 test("the vault's user names are masked with no label, and a locked vault is warned of", async () => {

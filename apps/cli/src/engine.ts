@@ -27,6 +27,12 @@ async function warnOfSettings(engine: EngineClient): Promise<void> {
 
 /** Masking must never be weaker than it can be without a word. */
 export async function warnOfMaskingGaps(engine: EngineClient): Promise<void> {
+  let said: string | undefined;
+  engine.subscribe((event) => {
+    if (event.type !== 'models.problem' || event.problem === said) return;
+    said = event.problem;
+    if (said) console.error(`Warning: ${printable(said)}`);
+  });
   const { gap } = await engine.send('vault.maskingGap', {});
   if (gap) console.error(`Warning: ${printable(gap)}`);
   if ((await engine.send('models.missingBytes', {})) === 0) return;

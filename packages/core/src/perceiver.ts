@@ -38,7 +38,10 @@ export interface PaintRequest {
 }
 
 export interface PerceptionStatus {
+  /** Where the name model runs, and why not elsewhere. */
   device: string;
+  /** The device of each job, the name model's included. */
+  jobs: { job: string; device: string }[];
   /** What is weaker than it could be and how to mend it, in plain words. */
   weaknesses: string[];
 }

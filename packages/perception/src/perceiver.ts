@@ -1,11 +1,14 @@
 import { type Perceiver, unlessAborted } from '@chaperone/core';
 import { lazy } from './lazy.ts';
-import { InstalledNameModel } from './models/installed-name-model.ts';
+import type { NameModel } from './models/name-model.ts';
+import { InstalledNameModel, type NameModelProblem } from './models/installed-name-model.ts';
 
 export interface PerceiverOptions {
   modelsFolder: string;
   /** Asked at each `status`, which is when the device is chosen. */
   allowGpu?: () => boolean;
+  /** See the event `models.problem`. A model that was never downloaded is announced before a run. */
+  onModelProblem?: (problem: string | undefined) => void;
 }
 
 export interface LocalPerceiver extends Perceiver {
@@ -16,10 +19,14 @@ const WITHOUT_NAME_MODEL =
   'names and addresses are found by rules and word lists alone, which miss many, and most of those in other scripts than Latin.';
 const HOW_TO_PULL = ' Download it under Privacy, or run "chaperone models pull".';
 
+const explain = ({ problem, isMendedByPull }: NameModelProblem): string =>
+  `The name model ${problem}, so ${WITHOUT_NAME_MODEL}${isMendedByPull ? HOW_TO_PULL : ''}`;
+
 /** Detection in this process. Its parts load on first use, so that importing it costs nothing. */
 export function createPerceiver({
   modelsFolder,
   allowGpu = () => true,
+  onModelProblem,
 }: PerceiverOptions): LocalPerceiver {
   const painter = lazy(() => import('./pixels/paint.ts'));
   const text = lazy(async () => {
@@ -34,7 +41,12 @@ export function createPerceiver({
   );
 
   const names = new InstalledNameModel(modelsFolder);
-  let trial: Promise<void> | undefined;
+  let hadProblem = false;
+  function reportOn(model: NameModel | NameModelProblem): void {
+    const problem = 'problem' in model && model.isInstalled ? explain(model) : undefined;
+    if (problem ?? hadProblem) onModelProblem?.(problem);
+    hadProblem = problem !== undefined;
+  }
 
   return {
     async findInText(passages, skip, signal) {
@@ -45,6 +57,7 @@ export function createPerceiver({
         Promise.all([text(), wantsModel ? names.get() : undefined]),
         signal,
       );
+      if (model) reportOn(model);
       return finder.find(
         passages,
         skip,
@@ -61,25 +74,22 @@ export function createPerceiver({
     },
     paint: async (request, signal) => unlessAborted((await painter()).paint(request), signal),
     async status() {
-      const weaknesses = await (await pictures()).load();
+      const { load, lineDevices } = await pictures();
+      const weaknesses = await load();
       const model = await names.get();
-      if ('problem' in model) {
-        weaknesses.push(
-          `The name model ${model.problem}, so ${WITHOUT_NAME_MODEL}${model.isMendedByPull ? HOW_TO_PULL : ''}`,
-        );
-        return { device: 'CPU', weaknesses };
-      }
-      if (allowGpu()) await (trial ??= model.tryDevices());
-      else if (trial) {
-        await trial;
-        trial = undefined;
-        await model.returnToCpu();
-      }
-      return { device: model.device(), weaknesses };
+      if ('problem' in model) weaknesses.push(explain(model));
+      const device = 'problem' in model ? 'CPU' : await model.devices.choose(allowGpu());
+      const forLines = await (await lineDevices())?.choose(allowGpu());
+      const jobs = [
+        { job: 'Names and addresses in text', device },
+        { job: 'Finding text in pictures', device: forLines ?? 'CPU' },
+        { job: 'Reading text in pictures', device: 'CPU' },
+        { job: 'Faces and barcodes', device: 'CPU' },
+      ];
+      return { device, jobs, weaknesses };
     },
     async close() {
       await (await pictures()).close();
-      await trial;
       await names.close();
     },
   };

@@ -48,7 +48,10 @@ const CHECKS: Record<string, Check> = {
     const { weaknesses } = await engine.send('perception.status', {});
     return [defaultModelsFolder(), ...(weaknesses.length > 0 ? weaknesses : ['all in place'])];
   },
-  Device: async (engine) => [(await engine.send('perception.status', {})).device],
+  Device: async (engine) =>
+    (await engine.send('perception.status', {})).jobs.map(
+      ({ job, device }) => `${device} · ${job}`,
+    ),
   async Provider(engine) {
     const { providers, defaultProvider } = (await engine.send('settings.get', {})).settings;
     const provider = providers.find(({ id }) => id === defaultProvider) ?? providers[0];

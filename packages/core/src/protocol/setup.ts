@@ -99,6 +99,8 @@ export interface SetupResults {
 
 export type SetupEvent =
   | { type: 'chrome.changed'; status: ChromeStatus }
+  /** With each text that is masked while an installed name model does not load, and once when it does. */
+  | { type: 'models.problem'; problem: string | undefined }
   | { type: 'models.progress'; file: string; receivedBytes: number; totalBytes: number }
   /** A sign-in page, to open in the person's browser. */
   | { type: 'connector.visit'; id: string; url: string }

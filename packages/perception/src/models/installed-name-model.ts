@@ -5,8 +5,14 @@ import { MODEL_FILES } from './manifest.ts';
 import type { NameModel } from './name-model.ts';
 import { RuntimeUnavailableError } from './runtime.ts';
 
-/** `problem` completes "The name model …". */
-type Outcome = NameModel | { problem: string; isMendedByPull: boolean };
+export interface NameModelProblem {
+  /** Completes "The name model …". */
+  problem: string;
+  isInstalled: boolean;
+  isMendedByPull: boolean;
+}
+
+type Outcome = NameModel | NameModelProblem;
 
 /** The name model of a folder. Until one has loaded, each call looks whether a download has finished. */
 export class InstalledNameModel {
@@ -24,13 +30,14 @@ export class InstalledNameModel {
       const stats = await Promise.all(
         MODEL_FILES.map((file) => statOf(path.join(this.#folder, file.path))),
       );
-      if (stats.includes(undefined)) return { problem: 'is not installed', isMendedByPull: true };
+      if (stats.includes(undefined))
+        return { problem: 'is not installed', isInstalled: false, isMendedByPull: true };
       const files = stats.map((stat) => `${stat?.ino} ${stat?.mtimeMs}`).join();
       if (this.#attempt?.files !== files) this.#attempt = { files, outcome: this.#load() };
       return await this.#attempt.outcome;
     } catch (error) {
       const isMendedByPull = !(error instanceof RuntimeUnavailableError);
-      return { problem: `did not load (${messageOf(error)})`, isMendedByPull };
+      return { problem: `did not load (${messageOf(error)})`, isInstalled: true, isMendedByPull };
     }
   }
 

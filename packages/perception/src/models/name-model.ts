@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Span } from '@chaperone/core';
-import { FastestDevice, likelyDevices } from './devices.ts';
+import { type DeviceChoice, placeModel, sameOdds } from './device-choice.ts';
 import { isIntact } from './download.ts';
 import { MODEL_FILES } from './manifest.ts';
 import { type NameSession, openScreen, openTagger } from './name-session.ts';
@@ -19,10 +19,7 @@ export type TaggedWord = Span & Record<Topic, number>;
 export interface NameModel {
   /** The odds of other topics than those asked for are rough. */
   tag(texts: string[], topics: Topic[], signal?: AbortSignal): Promise<TaggedWord[][]>;
-  /** Moves to a GPU if one proves faster. */
-  tryDevices(): Promise<void>;
-  returnToCpu(): Promise<void>;
-  device(): string;
+  devices: DeviceChoice;
   close(): Promise<void>;
 }
 
@@ -37,7 +34,7 @@ async function checkedFile(folder: string, name: string): Promise<string> {
   throw new Error(`${name} is damaged`);
 }
 
-async function loadPiecer(folder: string): Promise<(text: string) => PiecedWord[]> {
+export async function loadPiecer(folder: string): Promise<(text: string) => PiecedWord[]> {
   const text = await readFile(await checkedFile(folder, 'tokenizer.json'), 'utf8');
   return wordPiecer((JSON.parse(text) as { model: { vocab: [string, number][] } }).model.vocab);
 }
@@ -47,7 +44,12 @@ export async function loadNameModel(folder: string): Promise<NameModel> {
     loadPiecer(folder),
     checkedFile(folder, 'model.safetensors'),
   ]);
-  const [screen, tagger] = [await openScreen(), new FastestDevice(await openTagger('cpu'))];
+  const screen = await openScreen();
+  const tagger = await placeModel(openTagger, () => {
+    const line = windowsOf(piece('Send it to Ann Lee at 12 Elm Street, Leeds, by the weekend.'));
+    const page = Array.from({ length: 32 }, () => line).flat();
+    return { inputs: [batchOf(line, table), batchOf(page, table)], agree: sameOdds };
+  });
   const table = new WordTable(weights);
 
   async function answer(
@@ -83,19 +85,7 @@ export async function loadNameModel(folder: string): Promise<NameModel> {
       await answer(tagger, suspects, signal);
       return tagged;
     },
-    async tryDevices() {
-      const line = windowsOf(piece('Send it to Ann Lee at 12 Elm Street, Leeds, by the weekend.'));
-      const page = Array.from({ length: 32 }, () => line).flat();
-      const trial = {
-        inputs: [batchOf(line, table), batchOf(page, table)],
-        agree: (a: Float32Array, b: Float32Array) =>
-          a.every((odds, at) => Math.abs(odds - (b[at] ?? NaN)) < 0.1),
-      };
-      for (const device of likelyDevices())
-        await tagger.tryDevice(device, () => openTagger(device), trial);
-    },
-    returnToCpu: () => tagger.returnToCpu(),
-    device: () => tagger.describe(),
+    devices: tagger,
     async close() {
       await Promise.all([screen.release(), tagger.release()]);
       table.close();

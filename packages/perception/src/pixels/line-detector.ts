@@ -2,12 +2,19 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { intersect, outward, pad, scaleRect, type Rect } from '@chaperone/core';
 import { createCanvas } from '@napi-rs/canvas';
+import { type DeviceChoice, placeModel, sameOdds } from '../models/device-choice.ts';
+import type { Runner } from '../models/devices.ts';
 import { loadRuntime, sessionOptions } from '../models/runtime.ts';
 import { blotsOf } from './ink.ts';
 import { canvasOf, frameOf, type Picture } from './picture.ts';
 
 /** The boxes of a picture's lines of text. */
 export type LineDetector = (picture: Picture) => Promise<Rect[]>;
+
+export interface LoadedLineDetector {
+  detect: LineDetector;
+  devices: DeviceChoice;
+}
 
 /** A PP-OCR detection model, which the person may put in the models folder. */
 export const LINE_DETECTOR_FILE = 'text-detector.onnx';
@@ -20,10 +27,13 @@ const LEAST_ODDS = 0.3;
 const REGROWTH = 1.6;
 
 /** Planes of blue, green and red, from -1 to 1, padded to the stride. */
-function inputOf(
-  picture: Picture,
-  scale: number,
-): { planes: Float32Array; width: number; height: number } {
+interface Input {
+  planes: Float32Array;
+  width: number;
+  height: number;
+}
+
+export function inputOf(picture: Picture, scale: number): Input {
   const [width = 0, height = 0] = [picture.width, picture.height].map(
     (side) => Math.ceil((side * scale) / STRIDE) * STRIDE,
   );
@@ -38,19 +48,47 @@ function inputOf(
   return { planes, width, height };
 }
 
+/** Rows of dark dashes, which the network takes for print. They need no font. */
+function trialInput(width: number, height: number): Input {
+  const planes = Float32Array.from({ length: 3 * width * height }, (_, at) => {
+    const [x, y] = [at % width, Math.floor(at / width) % height];
+    const isInLine = y % 40 > 12 && y % 40 < 28 && x > 20 && x < width - 20;
+    return isInLine && (x % 11 < 2 || (y % 7 < 2 && x % 11 < 8)) ? -1 : 1;
+  });
+  return { planes, width, height };
+}
+
+export async function openLineNetwork(
+  file: string,
+  device: string,
+): Promise<Runner<Input, Float32Array>> {
+  const { InferenceSession, Tensor } = await loadRuntime();
+  const session = await InferenceSession.create(file, sessionOptions(device));
+  return {
+    async run({ planes, width, height }) {
+      const input = new Tensor('float32', planes, [1, 3, height, width]);
+      const [output] = Object.values(await session.run({ [session.inputNames[0] ?? '']: input }));
+      return output?.data as Float32Array;
+    },
+    release: () => session.release(),
+  };
+}
+
 /** Undefined where none is installed. */
-export async function loadLineDetector(modelsFolder: string): Promise<LineDetector | undefined> {
+export async function loadLineDetector(
+  modelsFolder: string,
+): Promise<LoadedLineDetector | undefined> {
   const file = path.join(modelsFolder, LINE_DETECTOR_FILE);
   if (!existsSync(file)) return undefined;
-  const { InferenceSession, Tensor } = await loadRuntime();
-  const session = await InferenceSession.create(file, sessionOptions('cpu'));
-  return async (picture) => {
+  const network = await placeModel(
+    (device) => openLineNetwork(file, device),
+    () => ({ inputs: [trialInput(160, 96), trialInput(640, 384)], agree: sameOdds }),
+  );
+  const detect: LineDetector = async (picture) => {
     const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
-    const { planes, width, height } = inputOf(picture, scale);
-    const input = new Tensor('float32', planes, [1, 3, height, width]);
-    const [output] = Object.values(await session.run({ [session.inputNames[0] ?? '']: input }));
-    const odds = Int16Array.from(output?.data as Float32Array, (each) => each * 100);
-    return blotsOf(odds, width, LEAST_ODDS * 100, Infinity)
+    const input = inputOf(picture, scale);
+    const odds = Int16Array.from(await network.run(input), (each) => each * 100);
+    return blotsOf(odds, input.width, LEAST_ODDS * 100, Infinity)
       .filter(
         (core) => Math.max(core.width, core.height) >= 12 && Math.min(core.width, core.height) >= 3,
       )
@@ -62,4 +100,5 @@ export async function loadLineDetector(modelsFolder: string): Promise<LineDetect
         return intersect(outward(scaleRect(grown, 1 / scale)), frameOf(picture)) ?? [];
       });
   };
+  return { detect, devices: network };
 }

@@ -1,5 +1,6 @@
 import { messageOf } from '@chaperone/core';
 import { lazy } from '../lazy.ts';
+import type { DeviceChoice } from '../models/device-choice.ts';
 import { languagesFolder, pictureLanguages } from '../models/picture-languages.ts';
 import { loadLineDetector } from './line-detector.ts';
 import { PictureScanner } from './picture-scanner.ts';
@@ -9,6 +10,8 @@ export interface Pictures {
   scanner: Pick<PictureScanner, 'scan'>;
   /** Loads every detector, and says which could not be. While any is missing, pictures stay covered. */
   load: () => Promise<string[]>;
+  /** Undefined unless a text detector is installed, and loads. */
+  lineDevices: () => Promise<DeviceChoice | undefined>;
   close(): Promise<void>;
 }
 
@@ -23,7 +26,7 @@ export function createPictures(modelsFolder: string): Pictures {
       (await import('./more-languages.ts')).startReaderOf(languages, languagesFolder(modelsFolder)),
     );
     const scanner = new PictureScanner([
-      async (picture, signal) => text.scan(picture, signal, await lines()),
+      async (picture, signal) => text.scan(picture, signal, (await lines())?.detect),
       async (picture) => ({ covers: await (await barcodes())(picture) }),
       async (picture) => ({ covers: await (await faces())(picture) }),
     ]);
@@ -52,6 +55,11 @@ export function createPictures(modelsFolder: string): Pictures {
           ? `Pictures are covered, not scanned, because a detector did not load: ${messageOf(load.reason)}`
           : [],
       );
+    },
+    async lineDevices() {
+      // `load` reports a failure.
+      const [loaded] = await Promise.allSettled([lines()]);
+      return loaded.status === 'fulfilled' ? loaded.value?.devices : undefined;
     },
     async close() {
       current.scanner.close();

@@ -24,3 +24,8 @@ export interface PerceptionCalls {
   status: WithTicket<'status', []>;
   cancel(id: number): void;
 }
+
+/** What the perception process tells the engine unasked. */
+export interface PerceptionEvents {
+  modelProblem(problem: string | undefined): void;
+}

@@ -31,10 +31,10 @@ export function Detection(): ReactNode {
       hint="It all happens on this computer, in a process that has no network."
     >
       <Loaded query={status}>
-        {({ device, weaknesses }) => (
+        {({ jobs, weaknesses }) => (
           <>
             <Panel>
-              <Row title="Runs on" hint={device}>
+              <Row title="Detection models">
                 {weaknesses.length === 0 ? (
                   <Badge tone="info">Full strength</Badge>
                 ) : (
@@ -49,6 +49,9 @@ export function Detection(): ReactNode {
                 )}
               </Row>
               {pulling.busy && <DownloadProgress />}
+              {jobs.map(({ job, device }) => (
+                <Row key={job} title={job} hint={`Runs on: ${device}`} />
+              ))}
               <SwitchRow
                 title="Use a graphics card where it is faster"
                 hint="It is timed against the CPU first, and has to give the same answers."

@@ -4,7 +4,7 @@ import { DownloadProgress } from '../components/download.tsx';
 import { Notice } from '../components/feedback.tsx';
 import { Panel } from '../components/layout.tsx';
 import { sizeOf } from '../components/wording.ts';
-import { showScreen } from '../state/app-state.ts';
+import { showScreen, useApp } from '../state/app-state.ts';
 import { send } from '../state/client.ts';
 import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -16,6 +16,7 @@ export const WITHOUT_NAME_MODEL =
 export function MaskingGaps(): ReactNode {
   const vault = useQuery('vault.maskingGap', {}, 'vault.changed');
   const missing = useQuery('models.missingBytes', {});
+  const modelProblem = useApp((app) => app.modelProblem);
   const pulling = useAction();
   const pull = (): void => pulling.run(() => send('models.pull', {}).then(missing.reload));
   return (
@@ -36,6 +37,7 @@ export function MaskingGaps(): ReactNode {
       >
         {Boolean(missing.value) && WITHOUT_NAME_MODEL}
       </Notice>
+      <Notice tone="warning">{!missing.value && modelProblem}</Notice>
       {pulling.busy && (
         <Panel>
           <DownloadProgress />
