@@ -17,7 +17,10 @@ const folder = defaultModelsFolder();
 const ROUNDS = 7;
 process.env.CHAPERONE_DEVICE = device;
 
-async function timeOf<Input>(runner: Runner<Input, Float32Array>, inputs: Input[]) {
+async function timeOf<Input>(
+  runner: Runner<Input, Float32Array>,
+  inputs: Input[],
+): Promise<{ ms: number; outputs: Float32Array[] }> {
   const started = performance.now();
   const outputs = [];
   for (const input of inputs) outputs.push(await runner.run(input));

@@ -210,9 +210,9 @@ describe.runIf(process.platform === 'linux')('the app beside an MCP client', () 
   test('when a notification fails, a waiting card brings the window back', async () => {
     await app.electron.evaluate(({ BrowserWindow, Notification }) => {
       const window = BrowserWindow.getAllWindows()[0]!;
-      const show = Notification.prototype.show;
+      const recording = Object.getOwnPropertyDescriptor(Notification.prototype, 'show')!;
       Notification.prototype.show = function () {
-        Notification.prototype.show = show;
+        Object.defineProperty(Notification.prototype, 'show', recording);
         this.emit('failed', {}, 'Not allowed');
       };
       window.hide();

@@ -71,7 +71,7 @@ export class ChatRuntime {
         throw new ChaperoneError('failed', `${problem} Choose another provider, such as Ollama.`);
       }
       try {
-        await this.#unpack(await this.#download(signal, onSignOfLife));
+        await this.#unpack(await this.#download(signal, onSignOfLife), onSignOfLife);
       } catch (error) {
         // Another process may have installed it meanwhile.
         if (this.missingBytes() > 0) throw this.#explain(error);
@@ -120,7 +120,7 @@ export class ChatRuntime {
   }
 
   /** No install script is run. */
-  async #unpack(archives: Map<string, string>): Promise<void> {
+  async #unpack(archives: Map<string, string>, onSignOfLife?: () => void): Promise<void> {
     const { extract } = await import('tar');
     const staging = await mkdtemp(path.join(`${this.folder}.downloads`, 'unpacking-'));
     for (const [folder, file] of archives) {
@@ -128,6 +128,7 @@ export class ChatRuntime {
       await mkdir(cwd, { recursive: true });
       const filter = (member: string): boolean => member !== UNUSED;
       await extract({ file, cwd, filter, strip: 1, strict: true, preserveOwner: false });
+      onSignOfLife?.();
     }
     if (this.missingBytes() > 0) {
       await rm(this.folder, { recursive: true, force: true });
