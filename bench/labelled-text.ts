@@ -28,6 +28,8 @@ type Tallies = Map<string, Tally>;
 
 export interface Scoring {
   showMisses?: boolean | undefined;
+  /** Masks at the level `strict`, which adds health and money. */
+  strict?: boolean | undefined;
   /** Only so many texts of each set. */
   first?: number | undefined;
   /** A folder with another detector's answers, line for line, to score in place of ours. */
@@ -95,12 +97,12 @@ function score(
  */
 export async function scoreLabelledText(
   folder: string,
-  { showMisses = false, first, answers }: Scoring = {},
+  { showMisses = false, strict = false, first, answers }: Scoring = {},
 ): Promise<Tallies> {
   const tallies: Tallies = new Map();
   const perceiver = createPerceiver({ modelsFolder: defaultModelsFolder() });
   for (const weakness of (await perceiver.status()).weaknesses) console.warn(weakness);
-  const settings = PrivacySettings.parse({});
+  const settings = PrivacySettings.parse({ level: strict ? 'strict' : 'standard' });
   const mask = async (text: string): Promise<Pick<Sample, 'spans'> | undefined> =>
     (await createMasker({ perceiver, settings: () => settings }).maskPassages([{ text }]))[0];
   for (const set of readdirSync(folder).filter((file) => file.endsWith('.jsonl'))) {

@@ -32,7 +32,6 @@ try {
   await server.call(CHAPERONE.open(site.url(saved[0])));
   await server.call(CHAPERONE.resize(1280, 800));
   const samples: number[][] = [];
-  const table: Record<string, object> = {};
   for (const call of steps()) {
     await server.call(call);
     const [engine = NaN, ...helpers] = processTree(server.pid).map(({ megabytes }) => megabytes);
@@ -40,15 +39,18 @@ try {
     if (samples.length % 100 > 0) continue;
     const median = (pick: (sample: number[]) => number): number =>
       Math.round(percentile(samples.slice(-WINDOW).map(pick), 0.5));
-    table[`step ${samples.length}`] = {
-      engine: median(([own = NaN]) => own),
-      perception: median(([, helper = NaN]) => helper),
-      both: median(sum),
-    };
+    const [own, perception] = [0, 1].map((column) => median((sample) => sample[column] ?? NaN));
+    // A row at a time, because the whole run takes many minutes.
+    console.log(
+      `Step ${samples.length}: engine ${own} MB, perception ${perception} MB, both ${median(sum)} MB`,
+    );
     if (samples.length === STEPS) break;
   }
-  console.table(table);
-  console.log(`In MB. The most after any step: ${Math.round(Math.max(...samples.map(sum)))}.`);
+  const most = (pick: (sample: number[]) => number): number =>
+    Math.round(Math.max(...samples.map(pick)));
+  console.log(
+    `The most after any step: perception ${most(([, helper = NaN]) => helper)} MB, both ${most(sum)} MB`,
+  );
 } finally {
   await server.close();
   await Promise.all([chromium.stop(), site.stop()]);

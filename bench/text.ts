@@ -1,17 +1,23 @@
 // What is masked of labelled text, and what else is:
-// node bench/run.mjs text FOLDER [--misses] [--first N] [--answers FOLDER]
+// node bench/run.mjs text FOLDER [--misses] [--strict] [--first N] [--answers FOLDER]
 import { parseArgs } from 'node:util';
 import { scoreLabelledText } from './labelled-text.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { misses: { type: 'boolean' }, first: { type: 'string' }, answers: { type: 'string' } },
+  options: {
+    misses: { type: 'boolean' },
+    strict: { type: 'boolean' },
+    first: { type: 'string' },
+    answers: { type: 'string' },
+  },
 });
 const [folder] = positionals;
 if (!folder) throw new Error('Name the folder that holds the labelled text.');
 
 const tallies = await scoreLabelledText(folder, {
   showMisses: values.misses,
+  strict: values.strict,
   first: values.first ? Number(values.first) : undefined,
   answers: values.answers,
 });
