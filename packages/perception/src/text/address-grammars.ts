@@ -30,7 +30,8 @@ const TRAILING_STREETS = `${JOINED_STREETS} ring gate vei allé u utca út útja
   tee tänav põik mnt iela gatvė sokak sok caddesi cad`;
 
 /** A number before one of these counts something. */
-const COUNTED = 'star bedroom bed year day hour minute best pack piece inch person seat way tier';
+const COUNTED =
+  'star bedroom bed year day hour minute best pack piece inch person seat seater door drawer way tier';
 
 const PROPER = String.raw`\p{Lu}[\p{L}\p{M}'-]{0,30}\.?`;
 const ANY_WORD = String.raw`(?!(?:the|a|an|of|on|in|to|for|and|or|per|by|at|is|hard|disk|usb|flash|test|wheel|\p{L}{0,6}(?:minute|hour|day|year|mile|km|gb|tb)s?) )\p{L}[\p{L}\p{M}'-]{1,30}`;

@@ -26,6 +26,7 @@ const VAGUE_SHAPES = new Set([
   'person',
   'spoken-phone',
   'long-number',
+  'likely-handle',
   'likely-password',
   'likely-secret',
 ]);

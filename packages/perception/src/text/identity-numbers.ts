@@ -87,6 +87,7 @@ export const IDENTITY_NUMBERS: Rule[] = [
   { kind: 'ID', name: 'a Korean resident number', weak: true, pattern: /(?<!-)\d\d[01]\d[0-3]\d-[1-8]\d{6}(?!-\d)/ },
   { kind: 'DOB', name: 'a date of birth',
     pattern: /(?<value>\d\d\.\d\d\.\d{4}|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]) ?(?:г\. ?р\.|года рождения|出?生|생|doğumlu)/ },
+  { kind: 'DOB', name: 'a date of birth', pattern: /b\. (?<value>\d\d?[./]\d\d?[./](?:19\d\d|20[01]\d))/ },
   { kind: 'ID', name: 'a CURP', pattern: /[A-Z]{4}\d\d[01]\d[0-3]\d[HM][A-Z]{5}[A-Z\d]\d/ },
   { kind: 'ID', name: 'a CPF', valid: checked(cpf), pattern: /\d{3}\.\d{3}\.\d{3}-\d\d/ },
   { kind: 'ID', name: "a passport's machine-readable line",

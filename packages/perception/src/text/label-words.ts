@@ -79,7 +79,9 @@ export const LABELS: Label[] = [
       emergency contact, person, member, tenant, landlord, borrower, buyer, seller, payee, payer,
       insured, policyholder, driver, doctor, physician, spouse, father, mother, guardian, nominee,
       witness, signature, signed, attn, attention, from, to, cc, kunde, empfänger, absender,
-      destinataire, cliente, destinatario, titular, paciente, ग्राहक`,
+      destinataire, cliente, destinatario, titular, paciente, ग्राहक, carer, caregiver, next of kin, dependant,
+      mitarbeiter, versicherte person, salarié, bénéficiaire, conjoint, beneficiario, trabajador, empleado,
+      funcionário, пациент, сотрудник, получатель, отправитель, владелец`,
   },
   {
     name: 'an email address',
@@ -103,7 +105,8 @@ export const LABELS: Label[] = [
     kind: 'PHONE',
     shape: 'spoken-phone',
     words: `call, calling, called, dial, text me, sms, message me, messages, reach me, reached at,
-      contact me, contact us, ring me, answering, anrufen, appelez, llame, llamar`,
+      contact me, contact us, ring me, answering, anrufen, appelez, appelle, llame, llamar, llámame, me liga, ligue,
+      chiama, chiamami, позвони, позвоните, звони, звоните`,
   },
   {
     name: 'an address',
@@ -134,8 +137,8 @@ export const LABELS: Label[] = [
     shape: 'date',
     words: `date of birth, birth date, birthday, dob, born, bday, birth, geburtsdatum, geburtstag, geboren,
       date de naissance, né le, née le, fecha de nacimiento, nacido, nacida, nascimento, nascido,
-      nascida, data di nascita, nato il, nata il, geboortedatum, data urodzenia, जन्म, जन्मतिथि,
-      geb, geb dat, f nac, fecha nac, data de nasc, ur, ${TRANSLATED.birth}`,
+      nascida, data di nascita, nato il, nata il, geboortedatum, data urodzenia, naissance, nacimiento, जन्म, जन्मतिथि,
+      geb, geb dat, ddn, f nac, fecha nac, data de nasc, ur, ${TRANSLATED.birth}`,
   },
   {
     name: 'a card number',
@@ -211,7 +214,7 @@ export const LABELS: Label[] = [
       codice fiscale, carta d'identità, patente, tessera sanitaria, paspoort, bsn,
       burgerservicenummer, rijbewijs, rijksregisternummer, pesel, nip, paszport, dowód osobisty,
       prawo jazdy, personnummer, ppsn, pps number,
-      tax reference, payroll reference, ${NATIONAL_NUMBERS}`,
+      tax reference, matrícula, carteirinha, payroll reference, ${NATIONAL_NUMBERS}`,
   },
   {
     name: 'an IP address',
@@ -222,9 +225,16 @@ export const LABELS: Label[] = [
     name: 'a user name',
     kind: 'USERNAME',
     shape: 'handle',
-    words: `username, user id, login id, login name, screen name, benutzername, nom d'utilisateur,
-      identifiant, nombre de usuario, nome de usuário, nome utente, gebruikersnaam, उपयोगकर्ता नाम,
+    words: `username, user id, login id, login name, screen name, online id, wechat id, skype name, 微信号, benutzername, nom d'utilisateur,
+      anmeldename, nutzername, identifiant, nombre de usuario, nome de usuário, nome utente, gebruikersnaam, उपयोगकर्ता नाम,
       ${TRANSLATED.username}`,
+  },
+  {
+    name: 'a user name',
+    kind: 'USERNAME',
+    shape: 'likely-handle',
+    words: `user, login, created by, modified by, updated by, benutzer, nutzer, utilisateur, usuario,
+      utente, gebruiker, użytkownik, användare, пользователь, 用户, ユーザー, 사용자`,
   },
   {
     name: 'a password',
@@ -232,7 +242,7 @@ export const LABELS: Label[] = [
     shape: 'password',
     words: `password, current password, new password, old password, passwd, pwd, passphrase, passcode, security answer, security question answer, db pass,
       user pass, smtp pass, passwort, kennwort, mot de passe,
-      contraseña, senha, palavra passe, wachtwoord, hasło, lösenord, пароль, पासवर्ड,
+      contraseña, clave de acceso, senha, palavra passe, wachtwoord, hasło, lösenord, пароль, पासवर्ड,
       pw, psk, pre-shared key, wifi key, wpa key, wpa2 key, network key, mdp, ${TRANSLATED.password}`,
   },
   {
@@ -245,7 +255,7 @@ export const LABELS: Label[] = [
     name: 'a PIN',
     kind: 'PIN',
     shape: 'pin',
-    words: `pin, mpin, pin number, personal identification number, geheimzahl, code secret, पिन, door code, digicode, türcode, gate code, alarm code, entry code, lockbox code, safe code, ${TRANSLATED.pin}`,
+    words: `pin, mpin, pin number, personal identification number, geheimzahl, code secret, पिन, door code, digicode, türcode, gate code, garage code, keypad code, lock code, alarm code, entry code, lockbox code, safe code, ${TRANSLATED.pin}`,
   },
   {
     name: 'a one-time code',

@@ -11,7 +11,7 @@ const NEAR = 160;
 const JOINT =
   /^(?:[ _-]?(?:number|num|no|nr|id|code|[123])\b\.?|[_-]{1,2}(?:[a-z]{1,12})(?<!type|length|count|date|format|status|at|url|size|policy|hint|label)(?=["'<>=:]| \w+=))?(?: ?\([^()\n]{1,30}\))?\.?["'`*\]]{0,3} {0,40}(?:=>|:=|[:=|\t?]|(?:\w{1,20}="[^"<>]{0,40}" ?){0,3}>(?:<[^<>]{1,40}>)?|<\/\w{1,20}>\s{0,20}<[^<>]{1,40}>|- |\s?value=)\*{0,2}[^\S\n]{0,40}(?:\n[^\S\n]{0,12}(?![-*\d][ .]))?(?:\*\*)?(?<quote>["'`])?/i;
 const SPOKEN_JOINT =
-  /^(?: number| code| (?:for|to|of)(?: [\w'-]{1,20}){1,6}?)? (?:is|was|ist|lautet|est|es|é|è|है|är|er|on|это|هي|هو|—):?\s{1,3}(?:\*\*)?(?<quote>["'`])?|^ (?:to |as |of )?(?<opening>["'`])|^ ?(?:是|为|為|は|[은는]) ?[:、]? ?「?/i;
+  /^(?: number| code| (?:for|to|of|für|d[aeou]|del|pour|para|от|для)(?: [\p{L}\w'-]{1,20}){1,6}?)? (?:is|was|ist|lautet|est|es|é|è|है|är|er|on|это|هي|هو|—):?\s{1,3}(?:\*\*)?(?<quote>["'`])?|^ (?:to |as |of )?(?<opening>["'`])|^ ?(?:是|为|為|は|[은는]) ?[:、]? ?「?/iu;
 /** A list of settings gives a name and its value as two fields, or as two columns. */
 const LISTED_JOINT =
   /^["']?(?:,\s{0,20}|\n {0,20})["']?value["']?: ?(?<quote>["'])?|^ {2,60}(?=\S+$|\S+\n)/i;
@@ -74,10 +74,12 @@ function valueAfter(shape: Shape, after: string): Span | undefined {
       if (/^[^\n\uFFFC]{3,200}$/.test(value) && SHAPES.password.accepts(value, true)) {
         return { start, end: quoted };
       }
-      const [phrase] = (joint?.[0].includes(':') && PASSPHRASE.exec(after.slice(start))) || [];
+      const [phrase = ''] = (joint && PASSPHRASE.exec(after.slice(start))) ?? [];
+      // After "is", words are mostly the rest of a sentence, unless a number ends them.
       if (
+        (joint?.[0].includes(':') || /\d!?$/.test(phrase)) &&
         phrase
-          ?.split(' ')
+          .split(' ')
           .every(
             (word) =>
               word.length > 1 &&

@@ -65,6 +65,51 @@ describe('identifiers after a label that no list has', () => {
   ]);
 });
 
+describe('a value on the line under its label', () => {
+  findsEach([
+    'Kundennummer\n«ID 48820517»\nAbmelden',
+    'KRA PIN\n«ID A004416331M»',
+    'Versicherungsschein\n«ID LV-88 412 907»',
+    'Rechnungsnummer\n20250418\nBlue Kettle\nBK-2210448',
+  ]);
+});
+
+describe('tables in plain text', () => {
+  findsEach([
+    'Staff no.\tBorn\tHired\n«ID 10473»\t«DOB 02.11.1988»\t01.03.2015\n«ID 10474»\t«DOB 17.06.1979»\t01.09.2020',
+    'order,note,phone\r\n7741209,"late, again",«PHONE 4471209»\r\nshort,row\r\n7741210,,"«PHONE 447 1210»"',
+    '| Role | Passport |\n|---|---|\n| Editor | «ID 561903472» |',
+    '工号\t姓名\t部门\n«ID HZ10382»\t«NAME 钱浩然»\t研发部',
+    'Item\tBalance\nTea\t«MONEY 811.40»\nBooks\t«MONEY 793.40»',
+    'Passport\tnone\nEmail\tnone\nAB-1234567\tnone',
+  ]);
+
+  test('keep their header to the last row', async () => {
+    const rows = `item,passport\n${`${'.'.repeat(990)},none\n`.repeat(125)}`;
+    expect((await marked(`${rows}tea,561903472`)).slice(rows.length)).toBe('tea,«ID 561903472»');
+  });
+});
+
+describe('logins', () => {
+  findsEach([
+    'user=«USERNAME pgarcia» action=login',
+    'User: hello there\nUser: hola\nuser: current_user',
+  ]);
+
+  test('in a column of users', async () => {
+    expect(await marked('jdoe', { label: 'User' })).toBe('«USERNAME jdoe»');
+    expect(await marked('admin', { label: 'User' })).toBe('admin');
+  });
+});
+
+describe('Arabic names', () => {
+  findsEach([
+    'قل «NAME لمحمود» إن «NAME أم خالد» وصلت',
+    'قال «NAME مصطفى ولد أحمد الشنقيطي» إن الاتفاق هش',
+    'عيد سعيد، هذا حل عادل',
+  ]);
+});
+
 describe('what follows a card number', () => {
   findsEach([
     '«CARD 4111 1111 1111 1111», «EXPIRY 09/28», «CVV 737»',
@@ -84,6 +129,8 @@ describe('secrets', () => {
     'SMTP_PASS      «PASSWORD t0psecret»\nSMTP_PORT      587',
     'MAPS_KEY=«SECRET 4f9a1c7e2b8d»\nsort_key=created_at',
     'the wifi is «PASSWORD bluefalcon88» and the door code is «PIN 4821»',
+    'wifi pw is «PASSWORD lemon tree 44»',
+    'the login is «EMAIL sam@post.example» / «PASSWORD Popcorn!88»',
     'the wifi is terrible. Wi-Fi: 802.11ax. Boarding pass: printed',
   ]);
 });
@@ -119,6 +166,9 @@ describe('values in disguise', () => {
   findsEach([
     '\u001b[32m«EMAIL ann@example.org»\u001b[0m \u001b[1mpassword:\u001b[0m «PASSWORD hunter22»',
     'Please write to «EMAIL ann.le=\r\ne@example.org» or «NAME Jos=C3=A9 Garc=C3=ADa»',
+    'ts=1707019826245 trace=3d44b88153a7541a83cf0f273d5f6fc7 trace=4544b88153a7541a83cf0f273d5f6fc7',
+    'a=3Db phone=«PHONE 4155550132»',
+    'DEBUG=\nPHONE=«PHONE 4155550132»',
     'limit=20\n«CARD 4111 1111 1111 1111»',
   ]);
 });
@@ -129,6 +179,11 @@ describe('health and money', () => {
     'HbA1c «HEALTH 7.2%», glucose «HEALTH 142 mg/dL»',
     'Available balance as of 14 March 2024: «MONEY $2,409.49»',
     'Nettolohn «MONEY 2.409,49 €»\n余额：«MONEY 8,120.00元»',
+    'Everyday Checking ...4410\n«MONEY $2,207.19»',
+    'They offered «MONEY $128,000» a year, and I have «MONEY £310» in my account.',
+    'Diagnosis\n«HEALTH Lumbar disc herniation»',
+    'She was treated for «HEALTH a stroke» in May, after her «HEALTH hysterectomy».',
+    'Your savings: $50.00\nBonus cable $9.99\nPro, $120 a year',
     'Blue Kettle $24.99. Total: $31.40',
   ]);
 

@@ -1,8 +1,9 @@
 import type { Finding, Span, TextKind } from '@chaperone/core';
 import type { NameModel, TaggedWord, Topic } from '../models/name-model.ts';
-import { isLabel } from './labels.ts';
+import { ARABIC, isArabicGivenName, isNoArabicName, mayBeArabicVerb } from './arabic-names.ts';
 import { fold, lookUp } from './lexicon.ts';
-import { COUNTRIES, HONORIFICS, NOT_PEOPLE } from './name-words.ts';
+import { HONORIFICS } from './name-words.ts';
+import { mayBeAddress, mayBeName, readsAsWord } from './plausible-values.ts';
 import type { Draft, Refine } from './text-finder.ts';
 import { withoutHosts } from './words.ts';
 
@@ -19,16 +20,6 @@ interface Reading {
   part: RegExp;
   isPlausible(value: string): boolean;
 }
-
-function mayBeName(value: string): boolean {
-  const phrase = fold(value);
-  const isDateFormat = /^(?:yy|dd|mm|hh)+(?:-|$)/.test(phrase);
-  const isKnownOther = NOT_PEOPLE.has(phrase) || COUNTRIES.has(phrase) || isLabel(value);
-  return !isDateFormat && !isKnownOther && !/^[a-z]$/.test(phrase);
-}
-
-const mayBeAddress = (value: string): boolean =>
-  /\p{L}{3}/u.test(value) && /\d|\S \S+ \S/.test(value);
 
 const READINGS: Record<Topic, Reading> = {
   name: {
@@ -61,23 +52,28 @@ const READINGS: Record<Topic, Reading> = {
 };
 /** Without capitals to go by, the model's odds for a name run high, and highest in Arabic. */
 const NAMES_IN_SCRIPTS = [
-  { script: /\p{sc=Arabic}/u, joins: 0.65, starts: 0.85 },
+  { script: ARABIC, joins: 0.8, starts: 0.85 },
   { script: /\p{Lo}/u, joins: 0.25, starts: 0.4 },
 ];
 const GUESSING = new Set(['name rules', 'address rules']);
 /** Below these odds, a name of one word is masked where it stands, but not looked for elsewhere. */
 const SURE = 0.8;
 const BARELY = 0.03;
+/** Enough for a listed Arabic given name, and for the family name after one. */
+const LISTED_IN_ARABIC = 0.3;
 const AMOUNT =
   /(?<![\d.,])\d{1,12}(?:(?:[.,]\d{3}){0,4}[.,]\d\d(?![.,]?\d)|(?:[.,]\d)? ?(?:%|[mμn]?g\/|mmol|mg\b))/g;
+/** Where the cursor is in an editor or a sheet: "Ln 12, Col 4". */
+const POSITION =
+  /(?<!\p{L})(?:Ln|Line|Row|Zeile|Z|Ligne|L[ií]n(?:ea|ha)?|Riga|Строка)\.? \d{1,7},? (?:Col\p{L}{0,4}|Spalte|Sp|Столбец)\.? \d{1,5}/giu;
 /** Rules alone read what lies past this in one call, which would otherwise take minutes. */
 const MOST_CHARACTERS = 1_000_000;
 
-/** Marks what is known to be something else: an amount, or a value that the rules are sure of. */
+/** Marks what is known to be something else: an amount, a position, or a value that the rules are sure of. */
 function takenIn({ text, findings }: Draft): Uint8Array {
   const taken = new Uint8Array(text.length);
-  for (const { 0: amount, index } of text.matchAll(AMOUNT))
-    taken.fill(1, index, index + amount.length);
+  for (const { 0: other, index } of [...text.matchAll(AMOUNT), ...text.matchAll(POSITION)])
+    taken.fill(1, index, index + other.length);
   for (const { kind, start, end, detector } of findings) {
     if (/^(?:label|pattern)$/.test(detector) && !/^(?:NAME|ADDRESS|HEALTH)$/.test(kind))
       taken.fill(1, start, end);
@@ -91,7 +87,13 @@ function completesName(text: string, words: TaggedWord[], at: number): boolean {
   if (!word || word.name < BARELY) return false;
   const value = text.slice(word.start, word.end);
   const followsName = before?.end === word.start - 1 && before.name >= SURE;
-  if (/^ال.{2,}ي$/.test(value)) return followsName;
+  if (ARABIC.test(value)) {
+    const followsGiven =
+      before?.end === word.start - 1 && isArabicGivenName(text.slice(before.start, before.end));
+    if (/^ال.{2,}ي$/.test(value)) return followsName || followsGiven;
+    const isOther = isNoArabicName(value) || mayBeArabicVerb(value);
+    return followsGiven && word.name >= LISTED_IN_ARABIC && !isOther;
+  }
   const { english, foreign, foreignGrammar } = lookUp(fold(value));
   const isBeside = followsName || (next?.start === word.end + 1 && next.name >= SURE);
   return isBeside && /^\p{Lu}\p{L}{3}/u.test(value) && !english && !foreign && !foreignGrammar;
@@ -104,8 +106,13 @@ function runsOf(draft: Draft, words: TaggedWord[], topic: Topic): TaggedWord[][]
   const written = ({ start, end }: Span): string => text.slice(start, end);
   const reaches = (word: TaggedWord, level: 'joins' | 'starts'): boolean => {
     if (word[topic] < READINGS[topic][level]) return false;
-    const stricter = NAMES_IN_SCRIPTS.find(({ script }) => script.test(written(word)));
-    return topic !== 'name' || word.name >= (stricter?.[level] ?? 0);
+    if (topic !== 'name') return true;
+    const value = written(word);
+    if (ARABIC.test(value)) {
+      if (isArabicGivenName(value)) return word.name >= LISTED_IN_ARABIC;
+      if (isNoArabicName(value)) return false;
+    }
+    return word.name >= (NAMES_IN_SCRIPTS.find(({ script }) => script.test(value))?.[level] ?? 0);
   };
   const runs: TaggedWord[][] = [[]];
   for (const [at, word] of words.entries()) {
@@ -138,6 +145,8 @@ function foundBy(draft: Draft, words: TaggedWord[], topic: Topic): Finding[] {
     const { given, surname, everyday, foreign } = lookUp(fold(value));
     if (topic === 'name' && isAlone && odds < ((given || surname) && !foreign ? 0.5 : 0.95))
       return [];
+    const before = draft.text.slice(Math.max(0, start - 2), start);
+    if (topic === 'name' && odds < SURE && readsAsWord(value, before)) return [];
     const isDoubtful = odds < SURE || everyday;
     return {
       kind: reading.kind,

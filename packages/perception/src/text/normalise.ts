@@ -18,9 +18,12 @@ const QUOTED_PRINTABLE = String.raw`=\r?\n|=[0-7][\dA-F]|=[C-F][\dA-F](?:(?:=\r?
 const ODDITIES = String.raw`${PLACEHOLDER}|${COLOUR}|${ESCAPE}|${PERCENT}|\+|\r\n?|[^\0-\x7f]`;
 const ODDITY = new RegExp(ODDITIES, 'gu');
 const ODDITY_IN_MAIL = new RegExp(`${QUOTED_PRINTABLE}|${ODDITIES}`, 'gu');
-/** Elsewhere "=20" is a setting, and a line that ends in "=" is the end of some Base64. */
+/**
+ * Elsewhere "=20" is a setting and "=3D" the start of a hash. A line that ends in "=" may also be an
+ * empty setting, or the end of some Base64.
+ */
 const IS_QUOTED_PRINTABLE =
-  /quoted-printable|=3D|=[C-F][\dA-F]=[89AB][\dA-F]|(?:^|[\s<])(?![\w+/]{19,}=)[^\s=]{0,76}=\r?\n[^\s=]/i;
+  /[Qq]uoted-[Pp]rintable|QUOTED-PRINTABLE|=3D(?![\dA-Fa-f]{6})|=[C-F][\dA-F]=[89AB][\dA-F]|(?:^|[\s<])(?![\w+/]{19,}=|[A-Z][A-Z\d_]+=)[^\s=]{0,76}=\r?\n(?![\w.]{1,40}=(?![\dA-F]{2}|\r?\n))[^\s=]/;
 const URL_IN_TEXT = /(?::\/\/|mailto:|\?\w{1,40}=)[^\s"'<>]*/g;
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\u20e3]/u;
 const DIGIT = /\p{Nd}/u;
@@ -90,7 +93,11 @@ export function normalise(source: string, isUrl = false): Normalised {
     const inUrl = (urls[nextUrl]?.start ?? Infinity) <= at;
     if (found.startsWith('[')) return MASKED;
     if (/.[[(]/.test(found)) return '';
-    if (found.startsWith('=')) return decodedBytes(found.replace(/=(?:\r?\n)?/g, ''));
+    if (found.startsWith('=')) {
+      const decoded = decodedBytes(found.replace(/=(?:\r?\n)?/g, ''));
+      // No mail program escapes a plain letter or digit, so this is a value: "phone=4155550132".
+      return /^=[3-7]/.test(found) && /[a-z\d]/i.test(decoded) ? found : decoded;
+    }
     // A Chinese comma ends a number. A plain one would read as a decimal mark.
     if (found === '，' && /^\d，\d(?!\d\d\b)/.test(source.slice(at - 1, at + 5))) return '、';
     if (found === '+') return inUrl && isSpaceInQuery(source, at) ? ' ' : found;
@@ -107,7 +114,7 @@ export function normalise(source: string, isUrl = false): Normalised {
   const oddity = IS_QUOTED_PRINTABLE.test(source) ? ODDITY_IN_MAIL : ODDITY;
   const text = source.replace(oddity, (found: string, at: number) => {
     const replacement = replacementFor(found, at);
-    if (replacement.length !== 1 || found.length !== 1) {
+    if (replacement !== found && (replacement.length !== 1 || found.length !== 1)) {
       const now = { start: at + shift, end: at + shift + replacement.length };
       changes.push({ now, was: { start: at, end: at + found.length } });
       shift += replacement.length - found.length;

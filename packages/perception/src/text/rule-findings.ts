@@ -1,5 +1,6 @@
 import type { Finding, TextKind } from '@chaperone/core';
 import { findAddresses } from './addresses.ts';
+import { ARABIC, findArabicNames } from './arabic-names.ts';
 import { findCardDetails } from './card-details.ts';
 import { CONTACTS_AND_PAYMENTS } from './contacts-and-payments.ts';
 import { findHealthAndMoney } from './health-and-money.ts';
@@ -42,13 +43,15 @@ export function findByRules(text: string, { language, optional }: RuleOptions): 
   ];
   // A guess at an identifier gives way to a rule that knows its kind, also where that kind is off.
   const known = new Set(values.map(({ start }) => start));
+  const split = wordsOf(words);
   return [
     ...values,
     ...findCardDetails(text, values),
     ...findNationalPhones(words, language, clearedBy(words, labels)),
     ...findAfterUnlistedLabels(words, labels).filter(({ start }) => !known.has(start)),
     ...findAddresses(words),
-    ...findNames(wordsOf(words)),
+    ...findNames(split),
+    ...(ARABIC.test(words) ? findArabicNames(split) : []),
     ...findMailNames(words),
     ...findHealthAndMoney(words, optional),
   ];

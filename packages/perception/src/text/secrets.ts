@@ -33,6 +33,8 @@ export const SECRETS: Rule[] = [
     pattern: /(?<![/+.?&_-])[A-Za-z\d][\w+-]{29,200}={0,2}(?![/.]\w)/ },
   { kind: 'PASSWORD', name: 'a password in an address',
     pattern: /[a-z]{2,12}:\/\/[^\s/:@]{0,64}:(?<value>[^\s/\uFFFC]{1,128})@[\w.-]{1,99}/ },
+  { kind: 'PASSWORD', name: 'a password after a login', valid: (value) => /[a-z]/i.test(value) && /[\d!#$%*]/.test(value),
+    pattern: /(?:[Ll]ogin|[Cc]reds|[Cc]redentials)(?: is| are|:) \S{2,64} \/ (?<value>\S{5,63}[^\s.,])/ },
   { kind: 'OTP', name: 'a one-time code',
     pattern: /(?<value>(?:G-)?\d{4,8}) is your(?: [\w-]{1,20}){0,4} (?:code|OTP|passcode|PIN)/ },
 ];

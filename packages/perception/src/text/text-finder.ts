@@ -9,6 +9,7 @@ import {
   type TextKind,
 } from '@chaperone/core';
 import { LRUCache } from 'lru-cache';
+import { withColumns } from './columns.ts';
 import { findByField } from './fields.ts';
 import { type Normalised, normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
@@ -79,10 +80,13 @@ async function read(
     normalised,
     text,
     lead: text.length - normalised.text.length,
-    findings: pieces.flat(),
+    findings: await withColumns(text, pieces.flat(), optional, signal),
   };
 }
 
+/** A model number among capitalised words has the shape of a street: "Samsung 990 Pro Drive". */
+const NAMES_GOODS =
+  /^(?:product|item|model|artikel|produit|producto|produto)(?: name)?: [^,\n]{1,60}$/i;
 /** Goods and firms are often named after people. */
 const NAMES_A_THING =
   /\b(?:[Pp]roduct|[Ii]tem|[Bb]rand|[Cc]ompany|Artikel|Produit|Producto)(?: [Nn]ame)?: (?:\p{Lu}\p{L}+ )?$/u;
@@ -102,6 +106,7 @@ function inPassage({ passage, normalised, text, lead }: Reading, findings: Findi
       ({ kind, start }) =>
         kind !== 'NAME' || !NAMES_A_THING.test(text.slice(Math.max(0, start - 32), start)),
     )
+    .filter(({ kind }) => kind !== 'ADDRESS' || !NAMES_GOODS.test(text))
     .map((finding) => ({ ...finding, ...normalised.original(shifted(finding, -lead)) }));
   return [...mapped, ...findUrlSecrets(passage.text)];
 }

@@ -10,10 +10,13 @@ const IDENTIFIER = whole(CODE, 'g');
 const LONGEST_LABEL = 60;
 /** The last few words before a value, and what joins them to it. */
 const LABEL =
-  /(?<label>[\p{L}\p{M}][\p{L}\p{M}.'°/()_-]*(?: [\p{L}\p{M}.'°/()_-]+){0,5}?)(?<joint>["'*]{0,3} ?(?:[:\t|] {0,20}#?|# ?:? ?| (?:is|ist|lautet|est?|é|è)(?: (?:le|el|o|il))?:? | )[*"' ]{0,3})$/u;
+  /(?<label>[\p{L}\p{M}][\p{L}\p{M}.'°/()_-]*(?: [\p{L}\p{M}.'°/()_-]+){0,5}?)(?<joint>["'*]{0,3} ?(?::?\n|[:\t|] {0,20}#?|# ?:? ?| (?:is|ist|lautet|est?|é|è)(?: (?:le|el|o|il))?:? | )[*"' ]{0,3})$/u;
 /** "Number" and "identifier", as a word or as the end of one. */
 const SAYS_NUMBER =
   /(?:^|[ ._/-])(?:no|n°|nr|nro|num|id|number|numero|identifier|identifiant|numer|cislo|broj|szam|nomor|номер|رقم|الرقم|מספר|संख्या)(?![\p{L}])|(?:nummer|nr|numero|numarasi|tunnus|[号號]码?|번호)\.?$/u;
+/** What a person is to a firm, or holds with it. The identifier after one of these is theirs. */
+const SAYS_PERSONAL =
+  /(?:^| )(?:member(?:ship)?|subscriber|policy|patient|customer|employee|client|poliza|apolice|adherent|assure|afiliado|socio|abonne)$|versicher|mitglied/;
 /** What these label is a thing's number or a quantity, and nobody's own. */
 const HARMLESS =
   listOf(`item product article model part batch lot catalog catalogue job task issue bug commit run
@@ -31,6 +34,16 @@ const HARMLESS_VALUE =
   /^(?:1Z|INV|ORD|PO|SO|SKU|REF|TXN|TRK|RMA|CVE|v\d|0x)|^[\da-f-]{24,}$|^\d+(?:\.\d+){1,2}$|^\d+ ?x ?\d|^\d+[a-z]{1,4}$|\.[a-z]{2,4}$/;
 const UNIT_AFTER = /^ ?(?:[$€£₹¥₽₩元円원]|(?:kr|zł|руб|[A-Z]{3}|[kKMG]?B|k?m|ms)\b(?! ?:))/;
 
+const wordsOfLabel = (label: string): string[] =>
+  fold(label.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).split(' ');
+const ABBREVIATION = /(?<![\p{L}])(?:\p{Lu}\.?){2,6}\)?$/u;
+
+/** Whether a label that no list has may stand for an identifier: "Subscriber no.", "NHC". */
+export function namesANumber(label: string): boolean {
+  const words = wordsOfLabel(label).join(' ');
+  return SAYS_NUMBER.test(words) || SAYS_PERSONAL.test(words) || ABBREVIATION.test(label);
+}
+
 function isHarmless(label: string): boolean {
   const words = fold(label.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).split(/\P{L}+/u);
   return HARMLESS_UNSPACED.test(label) || words.slice(-3).some((word) => HARMLESS.has(word));
@@ -38,14 +51,15 @@ function isHarmless(label: string): boolean {
 
 /** How many digits and capitals a value needs after this label, if it counts at all. */
 function digitsAsked(label: string, joint: string, isWholeLine: boolean): number | undefined {
-  const isStated = /[:\t|#a-zéè]/.test(joint);
-  const words = fold(label.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).split(' ');
+  const isStated = /[:\t\n|#a-zéè]/.test(joint);
+  const words = wordsOfLabel(label);
   // In a sentence only the last word can be the label, and a plain "no" is not one.
   const near = words.slice(isStated ? -5 : -1).join(' ');
   const saysNumber = SAYS_NUMBER.test(near) && !/(?:^|(?:^| )\p{Ll}+ )no /u.test(label + joint);
   // "ID" or "No." by itself mostly numbers the rows of a table.
-  if (saysNumber || joint.includes('#')) return /\p{L}{3}/u.test(label) ? 4 : 7;
-  if (/(?<![\p{L}])(?:\p{Lu}\.?){2,6}\)?$/u.test(label)) return isStated ? 6 : 8;
+  if (saysNumber || joint.includes('#')) return /\p{L}{3}|\p{Lo}{2}/u.test(label) ? 4 : 7;
+  if (isStated && SAYS_PERSONAL.test(near)) return 6;
+  if (ABBREVIATION.test(label)) return isStated ? 6 : 8;
   if (SAYS_NUMBER.test(words.slice(-4).join(' ')) && !words.includes('no')) return 8;
   return /[:\t|]/.test(joint) && isWholeLine ? Infinity : undefined;
 }
@@ -74,6 +88,8 @@ export function findAfterUnlistedLabels(text: string, labels: LabelMatch[]): Fin
     const isWholeLine =
       /(?:^|[\n|])[ *-]{0,6}$/.test(text.slice(Math.max(0, from - 7), from)) &&
       /^[.*]{0,2} ?(?:$|[\n|])/.test(after);
+    // A value stands under its label only if each has its line to itself.
+    if (joint.includes('\n') && !isWholeLine) continue;
     const asked = digitsAsked(label, joint, isWholeLine);
     const byFormAlone = asked === Infinity;
     const length = value.replace(/[^A-Z\d]/g, '').length;

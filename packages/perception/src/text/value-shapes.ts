@@ -22,7 +22,7 @@ const DATE = [
   String.raw`\d{1,2}\.? \p{L}{3,12} (?:19|20)\d\d`,
   String.raw`\d{4}[-/.]\d{1,2}[-/.]\d{1,2}(?:[T ]\d\d:\d\d(?::\d\d)?Z?)?`,
   String.raw`\d{1,2} ?[-/. ] ?\d{1,2} ?[-/. ] ?(?:\d{4}|\d\d)`,
-  String.raw`${DAY}[ /-]?(?:of |de )?${MONTH}(?:,?[ /-]?(?:de )?\d{4}|[/-]\d\d)?`,
+  String.raw`${DAY}[ /-]?(?:of |de )?${MONTH}(?:,?[ /-]?(?:de )?\d{4}|[/-]\d\d| \d\d(?![:.]\d| \p{Ll}))?`,
   String.raw`${MONTH} ${DAY}(?:,? \d{4})?`,
   String.raw`(?:19|20)\d{6}`,
 ].join('|');
@@ -56,6 +56,14 @@ function isOrdinaryWord(text: string): boolean {
   if (!/^\(?\p{L}[\p{Ll}'/-]*[.,:;)?!]?$|^\p{Lu}+$/u.test(text)) return false;
   const words = text.match(/\p{L}{2,}/gu)?.map((word) => lookUp(fold(word))) ?? [];
   return words.every((word) => word.english || word.foreign || word.foreignGrammar);
+}
+
+/** `jdoe` or `anna.berg`, but not `admin`, nor `current_user` in code. */
+function isLogin(value: string): boolean {
+  return value.split(/[._-]/).some((part) => {
+    const { english, foreign, foreignGrammar, frequentGiven, frequentSurname } = lookUp(part);
+    return frequentGiven || (!english && !foreignGrammar && (frequentSurname || !foreign));
+  });
 }
 
 /** What a page says after "Password:" or "Username:" when it is not showing one. */
@@ -97,7 +105,10 @@ export const SHAPES = {
     pattern: whole(String.raw`\d{3}[ -]?\d{3}|\d{3,4}(?![/-]\d| digits)`),
     reach: 4,
   },
-  pin: { pattern: whole(String.raw`\d{4,8}[AB]?(?![/-]\d)|\d(?: \d){3,5}`), reach: 4 },
+  pin: {
+    pattern: whole(String.raw`\d{4,8}[AB]?(?![/-]\d)|\d{1,4}[AB]\d{2,4}|\d(?: \d){3,5}`),
+    reach: 4,
+  },
   'one-time-code': {
     pattern: whole(
       String.raw`\d{3,4}[ -]\d{3,4}|\d(?:[\s|-]{1,3}\d){3,7}|(?![A-Z]{3,}\d{1,3}\b)[A-Z\d]{4,10}`,
@@ -127,6 +138,13 @@ export const SHAPES = {
       (stated
         ? !REMARK.test(value) && (/^[a-z]/.test(value) || !isOrdinaryWord(value))
         : /[\d_]/.test(value)),
+  },
+  // "User" also heads a turn of a chat, so the login has to be all that follows.
+  'likely-handle': {
+    pattern: /(?<![\w.-])[a-z][a-z\d._-]{1,30}[a-z\d](?=$|[\n\t"'<&]| ?\|| \(| \w+=)/,
+    reach: 0,
+    accepts: (value, stated) =>
+      (stated || /\d/.test(value)) && !isStandIn(value.replaceAll('.', '')) && isLogin(value),
   },
   password: {
     pattern: PASSWORD,

@@ -1,0 +1,133 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Finding, Span, TextKind } from '@chaperone/core';
+import { findHealthAndMoney } from './health-and-money.ts';
+import { findLabelledValues } from './labelled-values.ts';
+import { findLabels, isLabel } from './labels.ts';
+import { BY_LINE_FORM, findAfterUnlistedLabels, namesANumber } from './unlisted-labels.ts';
+
+interface Cell extends Span {
+  text: string;
+}
+
+/** Finds the values in one cell of a column. */
+type Reader = (cell: Cell) => Finding[];
+
+interface Table {
+  separator: string;
+  header: Cell[];
+  readers: (Reader | undefined)[];
+  /** Per column, whether its title is such as "Order". */
+  harmless: boolean[];
+}
+
+/** A comma or semicolon with a space after it belongs to a sentence. */
+const SEPARATOR = /[\t|]|[,;](?=[\p{L}"])/u;
+const LONGEST_HEADER = 2000;
+const LONGEST_TITLE = 60;
+/** An order's number can have the shape of these. */
+const LOOK_LIKE_ORDERS = new Set(['PHONE', 'ID', 'CARD']);
+const ROWS_AT_A_TIME = 500;
+
+function cellsOf(line: string, offset: number, separator: string): Cell[] {
+  const cell = new RegExp(
+    `(?<=^|[${separator}]) *(?:"((?:[^"]|""){0,2000})"|([^${separator}]*))`,
+    'dg',
+  );
+  return Array.from(line.matchAll(cell), ({ indices }) => {
+    const [start = 0, end = 0] = indices?.[1] ?? indices?.[2] ?? [];
+    const text = line.slice(start, end).trimEnd();
+    return { text, start: offset + start, end: offset + start + text.length };
+  });
+}
+
+/** Reads a cell as if its column's title were written before it, if that title can tell anything. */
+function readerFor(title: string, optional: readonly TextKind[]): Reader | undefined {
+  const labels = findLabels(title);
+  const lead = `${title}: `;
+  const isTelling =
+    labels.some(({ label }) => label.shape) ||
+    namesANumber(title) ||
+    findHealthAndMoney(`${lead}1`, optional).length > 0;
+  if (!isTelling) return undefined;
+  return (cell) => {
+    const line = lead + cell.text;
+    const listed = findLabelledValues(line, labels);
+    const unlisted = listed.length > 0 ? [] : findAfterUnlistedLabels(line, labels);
+    const shift = cell.start - lead.length;
+    return [...listed, ...unlisted, ...findHealthAndMoney(line, optional)]
+      .filter(({ start, detector }) => start >= lead.length && detector !== BY_LINE_FORM)
+      .map((found) => ({ ...found, start: found.start + shift, end: found.end + shift }));
+  };
+}
+
+function isHarmless(title: string): boolean {
+  const labels = findLabels(title);
+  return labels.length > 0 && labels.every(({ label }) => !label.kind);
+}
+
+function tableHeadedBy(
+  { text: line, start }: Cell,
+  nextLine: string,
+  optional: readonly TextKind[],
+): Table | undefined {
+  const [separator] = (line.length <= LONGEST_HEADER && SEPARATOR.exec(line)) || [];
+  if (!separator || !nextLine.includes(separator)) return undefined;
+  const [header, row] = [cellsOf(line, start, separator), cellsOf(nextLine, 0, separator)];
+  const isTitle = ({ text }: Cell): boolean =>
+    text.length <= LONGEST_TITLE && !/\d\d|[@=]/.test(text);
+  if (header.length !== row.length || !header.every(isTitle)) return undefined;
+  // In a list of settings each row begins with a label of its own.
+  if (isLabel(row.find(({ text }) => text)?.text ?? '')) return undefined;
+  const readers = header.map(({ text }) => readerFor(text, optional));
+  const harmless = header.map(({ text }) => isHarmless(text));
+  return readers.some(Boolean) || harmless.includes(true)
+    ? { separator, header, readers, harmless }
+    : undefined;
+}
+
+/**
+ * Adds what the headers of tables in plain text tell: CSV, Markdown, and cells copied with tabs.
+ * A page's own tables need none of this, since each cell comes with its header.
+ */
+export async function withColumns(
+  text: string,
+  findings: Finding[],
+  optional: readonly TextKind[],
+  signal?: AbortSignal,
+): Promise<Finding[]> {
+  if (!text.includes('\n') || !SEPARATOR.test(text)) return findings;
+  const lines = text.split('\n');
+  const inCells: Finding[] = [];
+  const titles = new Set<number>();
+  const harmlessEnds = new Map<number, number>();
+  let table: Table | undefined;
+  let start = 0;
+  for (const [at, line] of lines.entries()) {
+    if (at > 0 && at % ROWS_AT_A_TIME === 0) await nextTurn(undefined, { signal });
+    const cells = table ? cellsOf(line, start, table.separator) : [];
+    if (table?.header.length === cells.length) {
+      for (const [column, cell] of cells.entries()) {
+        if (table.harmless[column]) harmlessEnds.set(cell.start, cell.end);
+        else inCells.push(...(table.readers[column]?.(cell) ?? []));
+      }
+    } else {
+      const header = { text: line, start, end: start + line.length };
+      // A row with a cell too many or too few does not end its table.
+      const goesOn = cells.length > 1 ? table : undefined;
+      table = tableHeadedBy(header, lines[at + 1] ?? '', optional) ?? goesOn;
+      const columns = table?.header.filter((cell) => cell.text) ?? [];
+      // Two cells may as well be a label and its value.
+      if (columns.length > 2) for (const title of columns) titles.add(title.start);
+    }
+    start += line.length + 1;
+  }
+  // "Name", and the title of the next column, are no label and value.
+  const isNextTitle = ({ kind, detector, start: from, end }: Finding): boolean =>
+    kind === 'NAME' &&
+    detector === 'label' &&
+    titles.has(from) &&
+    !text.slice(from, end).includes(' ');
+  const isCleared = ({ kind, confidence, start: from, end }: Finding): boolean =>
+    LOOK_LIKE_ORDERS.has(kind) && confidence < 0.9 && harmlessEnds.get(from) === end;
+  return [...findings.filter((found) => !isNextTitle(found) && !isCleared(found)), ...inCells];
+}

@@ -1,0 +1,43 @@
+import { PREMISES, UNIT } from './address-grammars.ts';
+import { isLabel } from './labels.ts';
+import { type Entry, fold, lookUp } from './lexicon.ts';
+import { COUNTRIES, NOT_PEOPLE } from './name-words.ts';
+
+const entriesOf = (words: string[]): Entry[] => words.map((word) => lookUp(fold(word)));
+
+/** `parseEnvelope` or `VaultFile`, but not `AnnLee` or `McAllister`. */
+function isIdentifier(value: string): boolean {
+  if (!/^[a-z]+$/i.test(value) || !/[a-z]{2}[A-Z]/.test(value)) return false;
+  const parts = entriesOf(value.split(/(?<=[a-z])(?=[A-Z])/));
+  return parts.every((part) => part.english && !part.frequentGiven && !part.topSurname);
+}
+
+export function mayBeName(value: string): boolean {
+  const phrase = fold(value);
+  const isDateFormat = /^(?:yy|dd|mm|hh)+(?:-|$)/.test(phrase);
+  const isKnownOther = NOT_PEOPLE.has(phrase) || COUNTRIES.has(phrase) || isLabel(value);
+  return !isDateFormat && !isKnownOther && !/^[a-z]$/.test(phrase) && !isIdentifier(value);
+}
+
+/** Whether a name of one word is an English word, and its spelling gives no sign of anything else. */
+export function readsAsWord(value: string, before: string): boolean {
+  const { english, everyday, given, surname, topSurname, frequentGiven } = lookUp(fold(value));
+  if (/^[a-z]+$/.test(value)) return english && !given && !surname;
+  const opensLine = /(?:^|\n|: )$/.test(before);
+  const isSeason = /^(?:summer|autumn)$/i.test(value);
+  return opensLine && everyday && !topSurname && (!frequentGiven || isSeason);
+}
+
+const IN_UNIT = new RegExp(`\\b(?:${UNIT}|[Bb]ox|BOX)`, 'u');
+
+/** A number beside one word that names no place: "501 Jeans", "Port 587". */
+function isNumberedThing(value: string): boolean {
+  if (!/^(?:\d{1,4} [a-z]+|[a-z]+\s\d{1,4})$/i.test(value)) return false;
+  if (PREMISES.test(value) || IN_UNIT.test(value)) return false;
+  const word = fold(value.replace(/[\d\s]/g, ''));
+  const { everyday, town, frequentSurname } = lookUp(word);
+  return NOT_PEOPLE.has(word) || (everyday && !town && !frequentSurname);
+}
+
+export const mayBeAddress = (value: string): boolean =>
+  /\p{L}{3}/u.test(value) && /\d|\S \S+ \S/.test(value) && !isNumberedThing(value);
