@@ -14,7 +14,8 @@ type Reader = (cell: Cell) => Finding[];
 
 interface Table {
   separator: string;
-  header: Cell[];
+  /** The header's cells, if it is surely a header. */
+  titles: Cell[];
   readers: (Reader | undefined)[];
   /** Per column, whether its title is such as "Order". */
   harmless: boolean[];
@@ -23,12 +24,14 @@ interface Table {
 /** A comma or semicolon with a space after it belongs to a sentence. */
 const SEPARATOR = /[\t|]|[,;](?=[\p{L}"])/u;
 const LONGEST_HEADER = 2000;
+const LONGEST_ROW = 20_000;
 const LONGEST_TITLE = 60;
 /** An order's number can have the shape of these. */
 const LOOK_LIKE_ORDERS = new Set(['PHONE', 'ID', 'CARD']);
 const ROWS_AT_A_TIME = 500;
 
 function cellsOf(line: string, offset: number, separator: string): Cell[] {
+  if (line.length > LONGEST_ROW) return [];
   const cell = new RegExp(
     `(?<=^|[${separator}]) *(?:"((?:[^"]|""){0,2000})"|([^${separator}]*))`,
     'dg',
@@ -65,24 +68,35 @@ function isHarmless(title: string): boolean {
   return labels.length > 0 && labels.every(({ label }) => !label.kind);
 }
 
+/** In a list of settings each row begins with a label of its own. */
+const isLabelOfRow = (text: string): boolean =>
+  !/\d/.test(text) && (findLabels(text).some(({ label }) => label.kind) || namesANumber(text));
+
 function tableHeadedBy(
-  { text: line, start }: Cell,
-  nextLine: string,
+  [before = '', line = '', next = '']: (string | undefined)[],
+  start: number,
   optional: readonly TextKind[],
 ): Table | undefined {
   const [separator] = (line.length <= LONGEST_HEADER && SEPARATOR.exec(line)) || [];
-  if (!separator || !nextLine.includes(separator)) return undefined;
-  const [header, row] = [cellsOf(line, start, separator), cellsOf(nextLine, 0, separator)];
+  if (!separator || !next.includes(separator)) return undefined;
+  const [header, row] = [cellsOf(line, start, separator), cellsOf(next, 0, separator)];
   const isTitle = ({ text }: Cell): boolean =>
     text.length <= LONGEST_TITLE && !/\d\d|[@=]/.test(text);
   if (header.length !== row.length || !header.every(isTitle)) return undefined;
-  // In a list of settings each row begins with a label of its own.
-  if (isLabel(row.find(({ text }) => text)?.text ?? '')) return undefined;
-  const readers = header.map(({ text }) => readerFor(text, optional));
+  if (cellsOf(before, 0, separator).length === header.length) return undefined;
+  const titles = header.filter(({ text }) => text);
+  // Two cells may as well be a label and its value.
+  const isSure = titles.length > 2;
+  const first = row.find(({ text }) => text)?.text ?? '';
+  if (isSure ? isLabel(first) : isLabelOfRow(first)) return undefined;
+  const takesAnyWords = (cell: Cell): boolean =>
+    cell === titles[0] &&
+    findLabels(cell.text).some(({ label }) => label.kind === 'NAME' || label.kind === 'PASSWORD');
+  const readers = header.map((cell) =>
+    !isSure && takesAnyWords(cell) ? undefined : readerFor(cell.text, optional),
+  );
   const harmless = header.map(({ text }) => isHarmless(text));
-  return readers.some(Boolean) || harmless.includes(true)
-    ? { separator, header, readers, harmless }
-    : undefined;
+  return { separator, titles: isSure ? titles : [], readers, harmless };
 }
 
 /**
@@ -105,19 +119,16 @@ export async function withColumns(
   for (const [at, line] of lines.entries()) {
     if (at > 0 && at % ROWS_AT_A_TIME === 0) await nextTurn(undefined, { signal });
     const cells = table ? cellsOf(line, start, table.separator) : [];
-    if (table?.header.length === cells.length) {
+    if (table?.readers.length === cells.length) {
       for (const [column, cell] of cells.entries()) {
         if (table.harmless[column]) harmlessEnds.set(cell.start, cell.end);
         else inCells.push(...(table.readers[column]?.(cell) ?? []));
       }
     } else {
-      const header = { text: line, start, end: start + line.length };
+      const headed = tableHeadedBy([lines[at - 1], line, lines[at + 1]], start, optional);
+      for (const title of headed?.titles ?? []) titles.add(title.start);
       // A row with a cell too many or too few does not end its table.
-      const goesOn = cells.length > 1 ? table : undefined;
-      table = tableHeadedBy(header, lines[at + 1] ?? '', optional) ?? goesOn;
-      const columns = table?.header.filter((cell) => cell.text) ?? [];
-      // Two cells may as well be a label and its value.
-      if (columns.length > 2) for (const title of columns) titles.add(title.start);
+      table = headed ?? (cells.length > 1 ? table : undefined);
     }
     start += line.length + 1;
   }

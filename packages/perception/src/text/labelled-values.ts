@@ -53,6 +53,14 @@ function valueOf(
   return undefined;
 }
 
+/** A quote that more of a word follows was escaped, and is part of the password: "ab\"cd". */
+function closingQuote(text: string, first: number): number {
+  if (first < 0) return first;
+  const closing = new RegExp(String.raw`^[^\s]{0,200}?${text[first]}(?=$|[\s,;.)}\]/>])`);
+  const length = closing.exec(text.slice(first))?.[0].length ?? 1;
+  return first + length - 1;
+}
+
 function valueAfter(shape: Shape, after: string): Span | undefined {
   const joint = JOINT.exec(after) ?? SPOKEN_JOINT.exec(after) ?? LISTED_JOINT.exec(after);
   const start = joint?.[0].length ?? 0;
@@ -70,9 +78,10 @@ function valueAfter(shape: Shape, after: string): Span | undefined {
       return joint ? addressAfterLabel(after.slice(0, 2 * NEAR), start, quoted) : undefined;
     case 'password': {
       // In quotes it may hold spaces.
-      const value = after.slice(start, Math.max(start, quoted));
+      const end = closingQuote(after, quoted);
+      const value = after.slice(start, Math.max(start, end));
       if (/^[^\n\uFFFC]{3,200}$/.test(value) && SHAPES.password.accepts(value, true)) {
-        return { start, end: quoted };
+        return { start, end };
       }
       const [phrase = ''] = (joint && PASSPHRASE.exec(after.slice(start))) ?? [];
       // After "is", words are mostly the rest of a sentence, unless a number ends them.

@@ -81,6 +81,7 @@ describe('tables in plain text', () => {
     '| Role | Passport |\n|---|---|\n| Editor | «ID 561903472» |',
     '工号\t姓名\t部门\n«ID HZ10382»\t«NAME 钱浩然»\t研发部',
     'Item\tBalance\nTea\t«MONEY 811.40»\nBooks\t«MONEY 793.40»',
+    '| Field | Value |\n|---|---|\n| First Name | «NAME Ann» |\n| Lot Number | none |',
     'Passport\tnone\nEmail\tnone\nAB-1234567\tnone',
   ]);
 
@@ -129,6 +130,7 @@ describe('secrets', () => {
     'SMTP_PASS      «PASSWORD t0psecret»\nSMTP_PORT      587',
     'MAPS_KEY=«SECRET 4f9a1c7e2b8d»\nsort_key=created_at',
     'the wifi is «PASSWORD bluefalcon88» and the door code is «PIN 4821»',
+    '{"password":"«PASSWORD abc\\"def9»","ok":true}',
     'wifi pw is «PASSWORD lemon tree 44»',
     'the login is «EMAIL sam@post.example» / «PASSWORD Popcorn!88»',
     'the wifi is terrible. Wi-Fi: 802.11ax. Boarding pass: printed',
@@ -157,6 +159,7 @@ describe('names in mail', () => {
   findsEach([
     'See you then.\nThanks,\n«NAME Seun»',
     'Thanks,\nCustomer Care',
+    'Pay «NAME Anna Schmidt», IBAN to follow',
     '«NAME Zorvath Quillane» <«EMAIL zquillane@post.example»>',
     'Shop News <«EMAIL news@shop.example»>',
   ]);

@@ -18,6 +18,7 @@ test.each([
   ['Sender: Star', 'Star', 'name', 0.6],
   ['Re: Winter', 'Winter', 'name', 0.7],
   ['call parseEnvelope(text)', 'parseEnvelope', 'name', 0.99],
+  ['let ok: boolean;\n', 'boolean', 'name', 0.9],
   ['Ln 12, Col 48', 'Ln 12, Col 48', 'address', 0.99],
   ['501 Jeans', '501 Jeans', 'address', 0.99],
 ] as const)('%j is left, whatever the model guesses', async (text, guess, topic, odds) => {
@@ -27,6 +28,7 @@ test.each([
 test.each([
   ['Lunch with Winter today', 'Winter', 'name', 0.6],
   ['Name: Winter', 'Winter', 'name', 0.95],
+  ['jen, ginny, gosh', 'gosh', 'name', 0.6],
   ['follow AnnLee now', 'AnnLee', 'name', 0.9],
   ['at Pagari 18', 'Pagari 18', 'address', 0.9],
   ['Suite 200', 'Suite 200', 'address', 0.9],

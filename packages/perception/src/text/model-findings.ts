@@ -3,7 +3,7 @@ import type { NameModel, TaggedWord, Topic } from '../models/name-model.ts';
 import { ARABIC, isArabicGivenName, isNoArabicName, mayBeArabicVerb } from './arabic-names.ts';
 import { fold, lookUp } from './lexicon.ts';
 import { HONORIFICS } from './name-words.ts';
-import { mayBeAddress, mayBeName, readsAsWord } from './plausible-values.ts';
+import { isWordInCode, mayBeAddress, mayBeName, opensAsWord } from './plausible-values.ts';
 import type { Draft, Refine } from './text-finder.ts';
 import { withoutHosts } from './words.ts';
 
@@ -145,8 +145,9 @@ function foundBy(draft: Draft, words: TaggedWord[], topic: Topic): Finding[] {
     const { given, surname, everyday, foreign } = lookUp(fold(value));
     if (topic === 'name' && isAlone && odds < ((given || surname) && !foreign ? 0.5 : 0.95))
       return [];
-    const before = draft.text.slice(Math.max(0, start - 2), start);
-    if (topic === 'name' && odds < SURE && readsAsWord(value, before)) return [];
+    const isWord = (span: Span): boolean =>
+      isWordInCode(draft.text, span) || (odds < SURE && opensAsWord(draft.text, span));
+    if (topic === 'name' && isWord({ start, end })) return [];
     const isDoubtful = odds < SURE || everyday;
     return {
       kind: reading.kind,

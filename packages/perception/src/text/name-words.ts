@@ -77,7 +77,7 @@ export const NOT_PEOPLE =
   world, everyone, all, there, customer, sir, madam, friend, member, none, null, n/a, ok, id, faq, pdf,
   webmail, webinar, webshop, wiki, helpdesk, intranet, inbox, login, logout, signup, changelog, plugin,
   google, chrome, firefox, mozilla, microsoft, amazon, cortana, android, linux, ubuntu, debian,
-  java, javascript, github, gitlab, jira, django, apache, adobe, cisco, nvidia, intel,
+  java, javascript, json, nodejs, github, gitlab, jira, django, apache, adobe, cisco, nvidia, intel,
   facebook, instagram, linkedin, youtube, whatsapp, netflix, spotify, yahoo, ebay, paypal, visa, mastercard,
   klarna, wikipedia, reuters, disney, nike, adidas, puma, gucci, prada, ikea,
   lego, tesla, toyota, nissan, hyundai, audi, mercedes-benz, porsche, boeing,

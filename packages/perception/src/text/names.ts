@@ -143,7 +143,9 @@ export function findNames(words: Word[]): Finding[] {
     if (!found) continue;
     const name = words.slice(at, at + found.length);
     at += found.length - 1;
-    if (found.weight < ENOUGH) continue;
+    // "Ann Lee, IBAN …"
+    const isNextLabel = name.length === 1 && word.casing === 'upper' && isLabel(word.text);
+    if (found.weight < ENOUGH || isNextLabel) continue;
     const isSure = found.weight > ENOUGH && (found.length > 1 || cue >= CUE.introduced);
     add(name, isSure ? 0.65 : 0.5, "It reads as a person's name");
     if (isSure) for (const part of name) if (part.folded.length > 2) parts.add(part.text);

@@ -1,3 +1,4 @@
+import type { Span } from '@chaperone/core';
 import { PREMISES, UNIT } from './address-grammars.ts';
 import { isLabel } from './labels.ts';
 import { type Entry, fold, lookUp } from './lexicon.ts';
@@ -19,13 +20,23 @@ export function mayBeName(value: string): boolean {
   return !isDateFormat && !isKnownOther && !/^[a-z]$/.test(phrase) && !isIdentifier(value);
 }
 
-/** Whether a name of one word is an English word, and its spelling gives no sign of anything else. */
-export function readsAsWord(value: string, before: string): boolean {
-  const { english, everyday, given, surname, topSurname, frequentGiven } = lookUp(fold(value));
-  if (/^[a-z]+$/.test(value)) return english && !given && !surname;
-  const opensLine = /(?:^|\n|: )$/.test(before);
+/** An everyday word that has its capital only because it opens a line: a "Star" button, "Re: Winter". */
+export function opensAsWord(text: string, { start, end }: Span): boolean {
+  const value = text.slice(start, end);
+  const { everyday, topSurname, frequentGiven } = lookUp(fold(value));
+  const opens =
+    /^\p{Lu}/u.test(value) && /(?:^|\n|: )$/.test(text.slice(Math.max(0, start - 2), start));
   const isSeason = /^(?:summer|autumn)$/i.test(value);
-  return opensLine && everyday && !topSurname && (!frequentGiven || isSeason);
+  return opens && everyday && !topSurname && (!frequentGiven || isSeason);
+}
+
+/** An English word in lower case, among lines that end as those of a program do. */
+export function isWordInCode(text: string, { start, end }: Span): boolean {
+  const value = text.slice(start, end);
+  if (!/^[a-z]+$/.test(value)) return false;
+  const { english, given, surname } = lookUp(value);
+  const around = text.slice(Math.max(0, start - 120), end + 120);
+  return english && !given && !surname && /(?:[\w)\]];|\) \{)\n/.test(around);
 }
 
 const IN_UNIT = new RegExp(`\\b(?:${UNIT}|[Bb]ox|BOX)`, 'u');
