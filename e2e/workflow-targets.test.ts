@@ -54,6 +54,35 @@ test('a target never guesses', async () => {
   expect(await page('window.clicked')).toBeUndefined();
 });
 
+test('an exact choice takes a label with a remark or a price, and none with more to its name', async () => {
+  const labels = ['None', 'Bolt cutter', 'Nut (12 left)', 'Saw – $4.50', 'Pin 8'];
+  const { attempt, page } = await open(
+    `<select id="part" aria-label="Part">${labels.map((label) => `<option>${label}`).join('')}</select>`,
+  );
+  const target = { label: 'Part' };
+  for (const [tool, input, chosen] of [
+    ['select', { target, option: 'Bolt', exact: true }, 'None'],
+    ['select', { target, option: 'Pin', exact: true }, 'None'],
+    ['fill_form', { fields: [{ target, value: 'Bolt', exact: true }] }, 'None'],
+    ['select', { target, option: 'nut', exact: true }, 'Nut (12 left)'],
+    ['select', { target, option: 'Saw', exact: true }, 'Saw – $4.50'],
+    ['select', { target, option: 'Bolt' }, 'Bolt cutter'],
+  ] as const) {
+    const { fault } = await attempt(tool, input);
+    const expected = [input, chosen === 'None' ? 'failed' : undefined, chosen];
+    expect([input, fault, await page('part.value')]).toEqual(expected);
+  }
+});
+
+test('a menu that shows a part of its options is searched in the box that opens with it', async () => {
+  const { call, page } = await open(`<div role="combobox" aria-label="Part" aria-expanded="false"
+      onclick="ariaExpanded = true; popup.hidden = false; box.focus()">None</div>
+    <div id="popup" hidden><input id="box" type="search" oninput="found.innerText = 'Washer'">
+      <div id="found" role="option" onclick="window.chosen = innerText">Nut</div></div>`);
+  await call('select', { target: { label: 'Part' }, option: 'Washer', exact: true });
+  expect(await page('window.chosen')).toBe('Washer');
+});
+
 test('it waits for a late field in a frame of another site', async () => {
   rig.site.routes['/late'] = `<script>setTimeout(() => document.body.innerHTML =
     '<label>Code <input oninput="parent.postMessage(value, \\'*\\')"></label>', 800)</script><p>Wait`;

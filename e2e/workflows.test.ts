@@ -5,6 +5,7 @@ import type { ApprovalAnswer, EngineEvent } from '@chaperone/core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { startChromium, type TestChromium } from './rig/chromium.ts';
 import { everythingIn } from './rig/command.ts';
+import { DRAWN_CONTROLS, fillDrawnControls } from './rig/drawn-controls.ts';
 import { anApproval, anEnd, startTestEngine, type TestEngine } from './rig/engine.ts';
 import { startMockProvider, type MockStep } from './rig/mock-provider.ts';
 import { addPlayer, CLUB_LOGIN, SHUFFLED_CLUB } from './rig/shuffled-club.ts';
@@ -109,7 +110,7 @@ test('a recorded job holds nothing personal, and replays on shuffled pages once 
       - type: { target: { label: Full name }, text: "{{full_name}}" }
       - type: { target: { label: Email }, text: "{{email}}" }
       - type: { target: { label: Shirt }, text: "{{shirt}}" }
-      - select: { target: { label: Position }, option: "{{position}}" }
+      - select: { target: { label: Position }, option: "{{position}}", exact: true }
       - check: { target: { label: Paid up }, checked: "{{paid_up}}" }
       - click: { target: { role: button, name: Save } }
     "
@@ -128,6 +129,9 @@ test('a recorded job holds nothing personal, and replays on shuffled pages once 
     id: entry,
     entry: { kind: 'login', name: 'Renamed', origin, ...CLUB_LOGIN },
   });
+  const other = text.replace('entry: Club', 'entry: Guild');
+  expect(await engine.send('workflow.missingLogins', { text })).toEqual([]);
+  expect(await engine.send('workflow.missingLogins', { text: other })).toEqual(['Guild']);
   await engine.send('workflow.approveAhead', { id, text });
   expect(await play(engine, { id, inputs })).toMatchObject({ status: 'completed_unverified' });
   expect(
@@ -175,6 +179,33 @@ test('recording follows Enter, dialogs, frames of other sites and the address ba
     'dialog accept “true”',
     'click element “Five stars”',
     'navigate “/ask?again”',
+  ]);
+});
+
+test('menus and toggles that the page draws are inputs, and each row gets its own choices', async () => {
+  site.routes['/drawn'] = DRAWN_CONTROLS;
+  const recording = { name: 'Drawn', url: site.url('/drawn'), endpoint: chromium.endpoint };
+  const { id, steps } = await record(engine, recording, fillDrawnControls);
+  expect(steps.slice(1).map(({ sentence }) => sentence.replace(/ in the .*/, ''))).toEqual([
+    'Choose “{{from}}”',
+    'Choose “{{to}}”',
+    'Choose “{{part}}”',
+    'Choose “{{depot}}”',
+    'Tick the field “Urgent” if “{{urgent}}” is a yes, or else untick it',
+    'Tick the radio “{{size}}”',
+    'Click the link “Show”',
+    'Check that the address has “/found”',
+  ]);
+  const rowsFile = path.join(folder, 'drawn.csv');
+  await writeFile(
+    rowsFile,
+    'from,to,part,depot,urgent,size\nYork,Hull,Washer,York,no,Small\n,,Bolt,,,\n',
+  );
+  site.requests.length = 0;
+  const { shown } = await play(engine, { id, rowsFile });
+  expect(shown).toMatch(/Row 2 .*has no such option.*Bolt cutter/);
+  expect(site.requests.map((each) => each.path).filter((each) => each.includes('?'))).toEqual([
+    '/found?York,Hull,Washer,York,false,Small',
   ]);
 });
 
@@ -263,13 +294,19 @@ test('a resume skips finished rows, and repeats one that has sent something only
   const [result] = await engine.send('workflow.results', { id });
   expect(result!.rows.map(({ status }) => status)).toEqual(['completed', 'failed', 'completed']);
 
+  // Other ticks do not make them other rows, so the dialog still offers the resume.
+  const preview = { id, rowsFile, rowChoices: { skipLines: [4] } };
+  expect((await engine.send('workflow.previewRows', preview)).unfinished?.runId).toBe(first.runId);
+  expect(result!.rows[1]!.message).toMatch(/^Step 4 \(line 8 of the workflow\): /);
+
   isBroken = false;
   await writeFile(rowsFile, 'note\nb\na\nc\n');
   await expect(engine.send('workflow.resume', { runId: first.runId })).rejects.toThrow(
     'moved or changed',
   );
   await writeFile(rowsFile, 'note\na\nb\nc\n');
-  const denied = await resume(first.runId);
+  const [card, denied] = await Promise.all([engine.next(anApproval), resume(first.runId)]);
+  expect(card.values).toMatchObject([{ field: 'note', value: 'b' }]);
   expect([denied.status, cards]).toEqual(['needs_person', ['Repeat row 2']]);
   answerCards(() => 'approve');
   expect(await resume(denied.runId)).toMatchObject({

@@ -1,6 +1,8 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { parseSync, type Plugin } from 'vite';
 import { pageScript } from '../../scripts/page-script-plugin.ts';
 
 // Run from the repository's root, whose `dependencies` are what stays out of the bundles.
@@ -10,9 +12,23 @@ const output = (part: string): { outDir: string; emptyOutDir: true } => ({
   emptyOutDir: true,
 });
 
+/** A chunk that is loaded on demand would otherwise show its syntax error only to a user. */
+const chunksMustParse: Plugin = {
+  name: 'chunks-must-parse',
+  generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle)) {
+      if (chunk.type !== 'chunk') continue;
+      const [error] = parseSync(chunk.fileName, chunk.code, { showSemanticErrors: true }).errors;
+      if (error) this.error(`${chunk.fileName}: ${error.message}`);
+    }
+  },
+};
+
 export default defineConfig({
   main: {
-    plugins: [pageScript()],
+    plugins: [pageScript(), chunksMustParse],
+    // Its ES module declares a `require`, and so does the shim that electron-vite adds to a chunk.
+    resolve: { alias: { fflate: createRequire(import.meta.url).resolve('fflate') } },
     build: {
       ...output('main'),
       target: 'node20.18',

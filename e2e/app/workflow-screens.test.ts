@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { startApp, type TestApp } from '../rig/app.ts';
+import { ROOT, startApp, type TestApp } from '../rig/app.ts';
 import { startChromium, type TestChromium } from '../rig/chromium.ts';
 import { startMockProvider } from '../rig/mock-provider.ts';
 import { tabAt } from '../rig/persons-tab.ts';
@@ -76,9 +76,9 @@ test('it is scheduled, approved ahead, and run a step at a time with an input', 
   await app.window.getByRole('switch', { name: 'Step through' }).click();
   await review('workflow-run');
   await app.window.getByRole('dialog').getByRole('button', { name: 'Run' }).click();
-  await shows('Paused at line 7');
+  await shows('Paused at step 1');
   await button('Next step').click();
-  await shows('Paused at line 8');
+  await shows('Paused at step 2');
   await review('workflow-stepping');
   expect(searches()).toEqual([]);
   await button('Resume').click();
@@ -159,6 +159,19 @@ test('rows are matched and unticked, the first is tried, and each one’s result
   await button('Open the workflow').click();
 });
 
+test('a workbook is read in the built app too, and an input with no column can be left empty', async () => {
+  await pickFile(path.join(ROOT, 'packages/workflows/samples/rows.xlsx'));
+  await button('Run').click();
+  await button('Choose…').click();
+  await field('The rows').or(app.window.getByRole('dialog').getByRole('alert')).first().waitFor();
+  expect(await app.window.getByRole('dialog').getByRole('alert').allInnerTexts()).toEqual([]);
+  const search = app.window.getByRole('textbox', { name: 'Search' });
+  expect(await search.getAttribute('required')).toBe('');
+  await field('Leave empty what I have not filled in').check();
+  await expect.poll(() => search.getAttribute('required')).toBeNull();
+  await button('Cancel').click();
+});
+
 test('a step that lost its target is repaired by a model, and the run is resumed', async () => {
   const provider = await startMockProvider([
     (page) => ({ tool: 'choose', input: { ref: page.ref('Find') } }),
@@ -182,7 +195,7 @@ test('a step that lost its target is repaired by a model, and the run is resumed
   await app.window.getByRole('insertion').getByText('name: Find').waitFor();
   await review('workflow-repair');
   await button('Save the change').click();
-  await shows(/^Failed at line/);
+  await shows(/^Failed at step 3/);
   await shows('Click the button “Find”');
   await review('workflow-resumable');
   await button('Resume').click();

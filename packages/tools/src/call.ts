@@ -72,6 +72,8 @@ export class Call {
   readonly signal: AbortSignal | undefined;
   /** Entered text as the history may hold it, by what the caller wrote. */
   readonly entered = new Map<string, Safe>();
+  /** Options that a workflow names in full, so that none with a longer label stands in. */
+  readonly wholeLabels = new Set<string>();
   readonly summarise: (summary: Safe) => void;
 
   constructor(

@@ -1,4 +1,4 @@
-import { chooseOption, PageElement, type Tab } from '@chaperone/browser';
+import { chooseOption, ignoreUnanswered, PageElement, type Tab } from '@chaperone/browser';
 import { ChaperoneError, controlsIn, rawText, vouchFor, type Safe } from '@chaperone/core';
 import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
@@ -8,18 +8,20 @@ import { authoriseEntries, enter, patienceFor, reachField, type Entry } from './
 const MOST_LISTED = 30;
 const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio|clickable|row|button|link)$/;
 const LOOKS_FOR_OPTIONS = 4;
+/** A closing bracket or price, as in “Large (12 left)” and “Large – $4.50”. */
+const REMARK = /\s*\([^()]*\)$|[\s:+–—-]+(?:\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc})$/u;
 
 function plain(label: string): string {
   return label.replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
 /** Labels are compared masked, so that choosing answers no guesses. */
-function indexOfLabel(labels: string[], wanted: string): number {
+function indexOfLabel(labels: string[], wanted: string, whole: boolean): number {
   const exact = labels.findIndex((label) => plain(label) === plain(wanted));
   if (exact >= 0) return exact;
-  const partial = labels.flatMap((label, index) =>
-    plain(label).includes(plain(wanted)) ? [index] : [],
-  );
+  const fits = (label: string): boolean =>
+    whole ? label.replace(REMARK, '') === plain(wanted) : label.includes(plain(wanted));
+  const partial = labels.flatMap((label, index) => (fits(plain(label)) ? [index] : []));
   return partial.length === 1 ? (partial[0] ?? -1) : -1;
 }
 
@@ -56,7 +58,8 @@ export async function pickNative(
     isWholeValue || call.session.trustsText
       ? raw.findIndex((label) => plain(label) === plain(wanted.text))
       : -1;
-  const index = byValue >= 0 ? byValue : indexOfLabel(labels, wanted.written);
+  const whole = call.wholeLabels.has(wanted.written);
+  const index = byValue >= 0 ? byValue : indexOfLabel(labels, wanted.written, whole);
   const [option, label] = [options[index], labels[index]];
   const facts = await select.facts();
   if (!option || label === undefined) {
@@ -122,6 +125,20 @@ export async function enterAndPick(call: Call, entry: Entry): Promise<Safe> {
   return safe`Clicked the option ${name} of ${await call.nameOf(entry.facts)}.`;
 }
 
+/** None if the markup ties no list to the menu, or if the page has drawn the menu anew. */
+async function refsOfOptions(dropdown: PageElement): Promise<Set<string>> {
+  const state = await dropdown.call('menuState').catch(ignoreUnanswered);
+  return new Set(state?.options.map((id) => dropdown.sibling(id).ref));
+}
+
+/** The menu itself if it takes text, or else a box that has opened with it. */
+async function searchBoxOf(dropdown: PageElement): Promise<PageElement | undefined> {
+  if ((await dropdown.facts()).field)
+    return (await dropdown.call('fieldState')).editable === 'yes' ? dropdown : undefined;
+  const id = await dropdown.call('searchBoxOf');
+  return id ? dropdown.sibling(id) : undefined;
+}
+
 /** A hand-built dropdown: open it, wait for the option, and click that. */
 export async function pickFromDropdown(
   call: Call,
@@ -131,41 +148,46 @@ export async function pickFromDropdown(
   const { tab } = dropdown;
   const before = await controlsOn(call, tab);
   const known = new Set(before.map(({ ref }) => ref));
-  const isOpen = before.some(
-    ({ role, label }) => role === 'option' && plain(label) === plain(wanted),
-  );
+  const whole = call.wholeLabels.has(wanted);
+  const { isShut } = await dropdown.call('menuState');
+  const own = await refsOfOptions(dropdown);
+  const isOpen = before.some(({ ref, role, label }) => {
+    const isWanted = role === 'option' && plain(label) === plain(wanted);
+    return own.has(ref) ? isWanted || !isShut : isWanted && !isShut;
+  });
   if (!isOpen) await clickElement(call, dropdown, { verb: 'Open' });
 
   let labels: Safe[] = [];
   // Typed into its field, the wanted text may itself be masked from then on.
   let spelling = wanted;
   for (let look = 0; look < LOOKS_FOR_OPTIONS; look++) {
-    const options = (await controlsOn(call, tab)).filter(
-      ({ ref, role }) => role === 'option' || (!known.has(ref) && OPTION_ROLES.test(role)),
-    );
+    const controls = await controlsOn(call, tab);
+    const tied = await refsOfOptions(dropdown);
+    // Another list on the page may have an option of the same name.
+    const options = controls.filter(({ ref, role }) => {
+      if (tied.size > 0) return tied.has(ref);
+      return known.has(ref) ? role === 'option' && !isShut : OPTION_ROLES.test(role);
+    });
     labels = options.map(({ label }) => label);
     const byValue = call.session.trustsText
       ? indexOfLabel(
           options.map(({ real }) => real),
           call.masker.resolve(wanted).text,
+          whole,
         )
       : -1;
     const option =
       options[byValue] ??
-      options[indexOfLabel(labels, wanted)] ??
-      options[indexOfLabel(labels, spelling)];
+      options[indexOfLabel(labels, wanted, whole)] ??
+      options[indexOfLabel(labels, spelling, whole)];
     if (option) {
       const { name, report } = await clickElement(call, new PageElement(tab, option.ref), {
         verb: 'Choose',
       });
       return joinSafe([safe`Clicked the option ${name}.`, report]);
     }
-    const { field } = await dropdown.facts();
-    const canSearch =
-      look === 0 && field !== undefined && (await dropdown.call('fieldState')).editable === 'yes';
-    const searches = canSearch
-      ? await authoriseEntries(call, [{ field: dropdown, text: wanted }])
-      : [];
+    const field = look === 0 ? await searchBoxOf(dropdown) : undefined;
+    const searches = field ? await authoriseEntries(call, [{ field, text: wanted }]) : [];
     spelling = searches[0]?.shown ?? spelling;
     const search = async (): Promise<void> => {
       for (const entry of searches) await enter(call, entry);

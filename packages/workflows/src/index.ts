@@ -26,3 +26,4 @@ export { withTarget } from './drafting/repair.ts';
 export { workflowText } from './drafting/workflow-text.ts';
 export { Pointing } from './drafting/pointing.ts';
 export { withStepEdit } from './drafting/step-edits.ts';
+export { missingLogins } from './reading/missing-logins.ts';

@@ -2,6 +2,7 @@
 import type { ElementFacts, Point, Size } from '@chaperone/core';
 import * as aiming from './acting/aiming.ts';
 import * as editing from './acting/editing.ts';
+import * as menus from './menus.ts';
 import { activatedBy, describe } from './acting/facts.ts';
 import * as quiet from './acting/quiet.ts';
 import * as scrolling from './acting/scrolling.ts';
@@ -48,6 +49,8 @@ export const settledFieldState = byId(editing.settledFieldState);
 export const focusAndSelect = byId(editing.focusAndSelect);
 export const assignValue = byId(editing.assignValue);
 export const optionsOf = byId(editing.optionsOf);
+export const searchBoxOf = byId(menus.searchBoxOf);
+export const menuState = byId(menus.menuState);
 export const approachOption = byId(editing.approachOption);
 export const assignOption = byId(editing.assignOption);
 

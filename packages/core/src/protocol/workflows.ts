@@ -170,6 +170,8 @@ export const workflowCommands = {
   'workflow.save': z.object({ id: z.string().optional(), text: z.string() }),
   /** Gives the text with the step on that line edited. Nothing is stored. */
   'workflow.editStep': z.object({ text: z.string(), line: z.int(), edit: StepEdit }),
+  /** The logins that it names and the vault lacks. None while the vault is locked. */
+  'workflow.missingLogins': z.object({ text: z.string() }),
   /** Keeps text that is not saved yet. With none, it is forgotten. */
   'workflow.keepUnsaved': OneWorkflow.extend({ text: z.string().optional() }),
   /** Opens `url` in a tab, for the person to point at an element. `run.stop` gives up. */
@@ -249,10 +251,11 @@ export interface WorkflowResults {
   'workflow.read': WorkflowListing & { text: string; unsaved?: string | undefined };
   'workflow.check': WorkflowOutline & { text: string };
   'workflow.editStep': string;
+  'workflow.missingLogins': string[];
   'workflow.startPointing': { runId: string };
   'workflow.pointedAt': Record<string, string>;
   'workflow.checkFile': { name: string; steps: number; rows: number | undefined; notes: string[] };
-  /** `unfinished`: a run of these rows that stopped halfway. */
+  /** `unfinished`: a run of this file that sent some rows, and did not finish them all. */
   'workflow.previewRows': RowsPreview & { unfinished?: WorkflowResult | undefined };
   'workflow.table': ResultsTable & { csv: string };
   'workflow.save': WorkflowListing;

@@ -18,6 +18,7 @@ import {
   Jobs,
   Library,
   listSkills,
+  missingLogins,
   monitorText,
   MOST_YAML_BYTES,
   nextTime,
@@ -111,13 +112,9 @@ export function workflowsArea(
   }: Input<'workflow.previewRows'>): Promise<CommandResult<'workflow.previewRows'>> {
     const { inputs, file } = await read(id);
     const sheet = await readSheet(rowsFile, inputs, rowChoices.encoding);
-    // Rows that cannot be run yet are shown too, so that the person can mend the match.
-    const plan = await readPlan(jobs.grammar, { file, rowsFile, rowChoices }).catch(
-      () => undefined,
-    );
     return {
       ...previewOf(sheet, inputs, rowChoices),
-      unfinished: plan && (await jobs.unfinished(plan)),
+      unfinished: await jobs.unfinished(file, rowsFile),
     };
   }
 
@@ -179,6 +176,8 @@ export function workflowsArea(
         if (problem) throw new ChaperoneError('bad-input', problem.message);
         return edited;
       },
+      'workflow.missingLogins': ({ text }) =>
+        missingLogins(outlineOf(text, jobs.grammar), parts.vault),
       'workflow.keepUnsaved': ({ id, text }) => library.keepUnsaved(id, text),
       'workflow.startPointing': ({ url }) => pointing.start(url),
       'workflow.pointedAt': ({ runId }) => pointing.answer(runId),

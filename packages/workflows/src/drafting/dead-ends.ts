@@ -17,13 +17,25 @@ export function entriesAround(recorded: RecordedStep[], index: number): Recorded
   return recorded.slice(first, last + 1);
 }
 
+/** A choice stands for the clicks and the search that led to it. */
+function withoutWaysToChoices(recorded: RecordedStep[]): RecordedStep[] {
+  const kept: RecordedStep[] = [];
+  for (const step of recorded) {
+    const leadsToIt = (before: RecordedStep | undefined): boolean =>
+      before?.menu === step.menu && before?.url === step.url && before.tool !== 'select';
+    if (step.tool === 'select' && step.menu) while (leadsToIt(kept.at(-1))) kept.pop();
+    kept.push(step);
+  }
+  return kept;
+}
+
 /** Of several entries in one field before anything is pressed, only the last counts. */
 function withoutCorrections(recorded: RecordedStep[]): RecordedStep[] {
   const fieldOf = ({ input, group }: RecordedStep): string => group ?? JSON.stringify(input.target);
   const kept: RecordedStep[] = [];
   for (const step of recorded) {
     kept.push(step);
-    if (!ENTERS.has(step.tool)) continue;
+    if (!ENTERS.has(step.tool) || step.adds) continue;
     const corrected = entriesAround(kept, kept.length - 1).find(
       (each) => each !== step && fieldOf(each) === fieldOf(step),
     );
@@ -49,7 +61,7 @@ function startOfExcursion(
 /** Leaves out what was typed over, pages that were left for another address at once, and excursions. */
 export function withoutDeadEnds(recorded: RecordedStep[]): RecordedStep[] {
   const kept: RecordedStep[] = [];
-  const corrected = withoutCorrections(recorded);
+  const corrected = withoutCorrections(withoutWaysToChoices(recorded));
   for (const [index, step] of corrected.entries()) {
     kept.push(step);
     const arrival =

@@ -37,7 +37,7 @@ steps:
   - navigate: { url: ${url} }
   - type: { target: { label: Quantity }, text: "{{quantity}}" }
   - type: { target: { label: Boxes }, text: "{{boxes}}" }
-  - select: { target: { label: Carrier }, option: "{{carrier}}" }
+  - select: { target: { label: Carrier }, option: "{{carrier}}", exact: true }
   - check: { target: { label: Fragile }, checked: "{{fragile}}" }
   - check: { target: { role: radio, name: "{{size}}" } }
   - click: { target: { role: button, name: Save } }

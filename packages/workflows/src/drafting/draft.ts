@@ -103,7 +103,7 @@ async function withChoiceAsInput(
   const target = await generaliser.written(input.target);
   const called = field?.label || name || '';
   return tool === 'select'
-    ? { target, option: await generaliser.chosen(String(input.option), called, field) }
+    ? { target, option: await generaliser.chosen(String(input.option), called, field), exact: true }
     : {
         target,
         checked: await generaliser.chosen(

@@ -45,3 +45,15 @@ test('a step is removed, changed or aimed anew, and the rest stays as written', 
     withStepEdit(TEXT, 11, { kind: 'aim', tool: 'click', target: { text: 'Keep', nth: '2' } }),
   ).toBe(TEXT.replace('role: button, name: Save', 'text: Keep, nth: 2'));
 });
+
+test('an input goes with the last step that used it, and no other does', () => {
+  const text = (inputs: string, steps: string[]) =>
+    `version: 1\n${inputs}steps:\n${steps.map((step) => `  - note: "${step}"\n`).join('')}`;
+  const all = 'inputs:\n  a: {}\n  b: {}\n  spare: {}\n';
+  expect(withStepEdit(text(all, ['{{a}} {{b}}', '{{b}}']), 7, { kind: 'remove' })).toBe(
+    text(all.replace('  a: {}\n', ''), ['{{b}}']),
+  );
+  expect(withStepEdit(text('inputs: [ a ]\n', ['{{a}}', 'b']), 4, { kind: 'remove' })).toBe(
+    text('', ['b']),
+  );
+});

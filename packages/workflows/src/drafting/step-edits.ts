@@ -1,5 +1,16 @@
 import { ChaperoneError, type StepEdit } from '@chaperone/core';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLSeq } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type YAMLSeq,
+} from 'yaml';
+import { slotsIn } from '../templates.ts';
 
 const BLOCK_KEYS = ['steps', 'then', 'else'];
 
@@ -21,6 +32,25 @@ function findStep(
   return undefined;
 }
 
+function slotsOf(document: Document): Set<string> {
+  const slots: string[] = [];
+  visit(document, { Scalar: (_, { value }) => void slots.push(...slotsIn(String(value))) });
+  return new Set(slots);
+}
+
+/** Or the person would go on being asked for a value that nothing uses. */
+function dropInputsLeftUnused(document: Document, usedBefore: Set<string>): void {
+  const inputs = document.get('inputs');
+  if (!isMap(inputs) && !isSeq(inputs)) return;
+  const used = slotsOf(document);
+  const isLeft = (name: unknown): boolean =>
+    isScalar(name) && usedBefore.has(String(name.value)) && !used.has(String(name.value));
+  const { length } = inputs.items;
+  if (isMap(inputs)) inputs.items = inputs.items.filter(({ key }) => !isLeft(key));
+  else inputs.items = inputs.items.filter((name) => !isLeft(name));
+  if (length > 0 && inputs.items.length === 0) document.delete('inputs');
+}
+
 /** The text with the step on one line moved, removed or changed. Comments stay with their steps. */
 export function withStepEdit(text: string, line: number, edit: StepEdit): string {
   const lineCounter = new LineCounter();
@@ -33,6 +63,7 @@ export function withStepEdit(text: string, line: number, edit: StepEdit): string
   if (!found || !isNode(step) || sharesLine)
     throw new ChaperoneError('bad-input', 'That step can be changed only in the YAML.');
   const { list, index } = found;
+  const usedBefore = slotsOf(document);
   const [first] = list.items;
   // The library gives a comment above the first step to the list.
   if (list.commentBefore && isNode(first))
@@ -62,5 +93,6 @@ export function withStepEdit(text: string, line: number, edit: StepEdit): string
         Object.assign(node, { value, type: value ? undefined : 'QUOTE_DOUBLE' });
     }
   }
+  dropInputsLeftUnused(document, usedBefore);
   return document.toString({ lineWidth: 0 });
 }

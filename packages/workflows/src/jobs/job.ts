@@ -10,7 +10,7 @@ import { statusAfter, type Run, type RunOutcome, type RunRequest } from '@chaper
 import { joinSafe, safe, type MaskedDocument } from '@chaperone/tools';
 import { toolsForScripts } from '../steps/targeted-tools.ts';
 import type { WorkflowParts } from '../parts.ts';
-import { extractedNames, type ToolStep } from '../workflow.ts';
+import { allSteps, extractedNames, type ToolStep } from '../workflow.ts';
 import { Player, StepFailure } from '../running/player.ts';
 import { type Row } from '../reading/rows.ts';
 import { type Variables } from '../templates.ts';
@@ -184,13 +184,14 @@ export class Job {
     const watch = new RowWatch(this.#tab);
     const record = this.#recordOf(index, variables);
     const stage = new JobStage(run, { record, values, watch, hasSent });
-    const player = new Player(stage, plan.grammar.catalogue, variables);
+    const cells = Object.keys(row.values).filter((name) => row.values[name]);
+    const player = new Player(stage, plan.grammar.catalogue, variables, cells);
     try {
       await values.learn(variables);
       this.#record.keepInputs();
       for (const rule of [...this.#sites, ...(options.allowSites ?? [])])
         values.permitAt(`http://${rule.replace(/^\*\./, '')}`);
-      const withheld = hasSent && !pause && (await this.#askToRepeat(index));
+      const withheld = hasSent && !pause && (await this.#askToRepeat(index, row));
       if (withheld) return withheld;
       if (pause?.reopen) await stage.reopen(pause.reopen, pause.place);
       await player.play(plan.workflow.steps, pause?.place);
@@ -212,16 +213,20 @@ export class Job {
   }
 
   /** How a row that may have been sent ends, unless the person wants it done again. */
-  async #askToRepeat(index: number): Promise<RowOutcome | undefined> {
+  async #askToRepeat(index: number, row: Row): Promise<RowOutcome | undefined> {
     const what = this.request.plan.rowsFile
       ? safe`row ${index + 1}`
       : safe`the workflow from its start`;
     const reason = safe`It may already have bought or sent something. Check on the site first.`;
+    // The person has to know what to look for.
+    const values = Object.entries(row.values)
+      .filter(([, value]) => value && !this.run.masker.holdsPassword(value))
+      .map(([name, value]) => ({ placeholder: '', field: name.replaceAll('_', ' '), value }));
     const card = {
       title: safe`Repeat ${what}`,
-      reasons: [reason],
+      reasons: row.line ? [reason, safe`It is on line ${row.line} of the spreadsheet.`] : [reason],
       site: '',
-      values: [],
+      values,
       mayBeDone: true,
     };
     const answer = await this.run.person.approve({ ...card, kind: 'action', classes: ['replay'] });
@@ -247,11 +252,22 @@ export class Job {
     }
   }
 
+  /** Beside a row's own line, a bare line of the workflow would be taken for the spreadsheet's. */
+  #messageOf(error: unknown): string {
+    const { rowsFile, workflow } = this.request.plan;
+    if (!rowsFile || !(error instanceof StepFailure)) return messageOf(error);
+    const number = allSteps(workflow.steps).findLastIndex(
+      ({ step }) => step.line <= error.step.line,
+    );
+    const place = `Step ${number + 1} (line ${error.step.line} of the workflow)`;
+    return error.message.replace(/^Line \d+/, place);
+  }
+
   async #failureOf(error: unknown): Promise<RowOutcome> {
     const { masker, signal } = this.run;
     if (signal.aborted) return { ...(await this.run.outcomeOf(error)), endsJob: true };
     const status = statusAfter(faultOf(error));
-    const answer = await masker.mask(messageOf(error));
+    const answer = await masker.mask(this.#messageOf(error));
     if (error instanceof Rejection) return { status, answer, wasRejected: true };
     if (!(error instanceof StepFailure))
       return { status, answer, endsJob: status !== 'failed' || this.progress.pause !== undefined };

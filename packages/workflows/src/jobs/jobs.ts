@@ -59,12 +59,19 @@ export class Jobs {
     if (file === undefined)
       throw new ChaperoneError('bad-input', 'Name a workflow, by its id or its file.');
     const plan = await readPlan(this.grammar, { ...input, file });
-    const unfinished = !input.fromStart && !scheduled && (await this.unfinished(plan));
-    if (unfinished) {
+    // A schedule outlives an input that an edit has taken away.
+    if (scheduled) {
+      const isInput = ([name]: [string, string]): boolean =>
+        plan.workflow.inputs.some((each) => each.name === name);
+      plan.given = Object.fromEntries(Object.entries(plan.given).filter(isInput));
+    }
+    const rowsFile = input.fromStart || scheduled ? undefined : plan.rowsFile;
+    const unfinished = rowsFile ? await this.unfinished(file, rowsFile) : undefined;
+    if (unfinished?.status === 'stopped' || unfinished?.status === 'interrupted') {
       const done = unfinished.rows.filter(({ status }) => isFinished(status)).length;
       throw new ChaperoneError(
         'needs-person',
-        `A run of these rows stopped with ${done} of ${plan.rows.length} done, and starting again would send them twice. Go on with “chaperone workflow resume ${unfinished.runId}”, or add --from-start.`,
+        `A run of these rows stopped with ${done} of ${unfinished.rows.length} done, and starting again would send them twice. Go on with “chaperone workflow resume ${unfinished.runId}”, or add --from-start.`,
       );
     }
     return this.#open(plan, runOptionsIn(input), {
@@ -75,16 +82,23 @@ export class Jobs {
     });
   }
 
-  /** The last run of the same rows, if it changed something and was then stopped or cut off. */
-  async unfinished(plan: Plan): Promise<WorkflowResult | undefined> {
-    if (!plan.rowsFile) return undefined;
-    const all = await this.#results.ofWorkflow(this.#library.idOf(plan.file) ?? 'file');
-    const last = all.find(({ file, rowsFile }) => file === plan.file && rowsFile === plan.rowsFile);
+  /** The last run of this rows file, if it changed something and a resume can do the rest. */
+  async unfinished(file: string, rowsFile: string): Promise<WorkflowResult | undefined> {
+    const all = await this.#results.ofWorkflow(this.#library.idOf(file) ?? 'file');
+    const last = all.find((each) => each.file === file && each.rowsFile === rowsFile);
     if (!last?.result.resumable || (!last.wrote && last.sent.length === 0)) return undefined;
-    const { rows, status } = last.result;
+    // Read as it was then. With another encoding or other ticks they are still the same rows.
+    const { rowChoices, result, finishedDigest } = last;
+    const plan = await readPlan(this.grammar, { file, rowsFile, rowChoices }).catch(
+      (error: unknown) => {
+        if (error instanceof ChaperoneError) return undefined;
+        throw error;
+      },
+    );
     const isSame =
-      rows.length === plan.rows.length && finishedDigestOf(plan, rows) === last.finishedDigest;
-    return isSame && (status === 'stopped' || status === 'interrupted') ? last.result : undefined;
+      plan?.rows.length === result.rows.length &&
+      finishedDigestOf(plan, result.rows) === finishedDigest;
+    return isSame ? result : undefined;
   }
 
   async table(runId: string): Promise<ResultsTable> {

@@ -10,7 +10,12 @@ type Answer = Partial<Omit<ToolResult, 'text'>> | undefined;
 /** Plays steps on a stage that only writes down what it is asked. */
 async function play(
   steps: string,
-  options: { answer?: (tool: string) => Answer; after?: Place; value?: string } = {},
+  options: {
+    answer?: (tool: string) => Answer;
+    after?: Place;
+    value?: string;
+    cells?: string[];
+  } = {},
 ) {
   const { workflow, problems } = parseWorkflow(
     `version: 1\ninputs: [value]\nsteps:\n${steps}`,
@@ -36,7 +41,7 @@ async function play(
     skipped: ({ line }) => void log.push(`skipped ${line}`),
   };
   const variables: Variables = new Map([['value', options.value ?? '']]);
-  const player = new Player(stage, grammar.catalogue, variables);
+  const player = new Player(stage, grammar.catalogue, variables, options.cells);
   await player
     .play(workflow!.steps, options.after)
     .catch((error) => log.push(`${error.fault}: ${error.message}`));
@@ -69,6 +74,18 @@ test('a variable becomes the type that the tool takes, or fails on its line', as
   expect(await play(steps, { value: 'perhaps' })).toEqual([
     'bad-input: Line 4: “accept” is true or false.',
   ]);
+});
+
+test('a cell must be an option’s whole label, unless the step says otherwise', async () => {
+  const choose = (option: string, cells: string[], more = '') =>
+    play(`- select: { target: { label: Part }, option: "${option}"${more} }`, {
+      value: 'Bolt',
+      cells,
+    });
+  expect(await choose('{{value}}', ['value'])).toEqual(['select Bolt true']);
+  expect(await choose('{{value}}', ['value'], ', exact: no')).toEqual(['select Bolt false']);
+  expect(await choose('{{value}}', [])).toEqual(['select Bolt']);
+  expect(await choose('Bolt', ['value'])).toEqual(['select Bolt']);
 });
 
 test('an extracted list drives a loop, and conditions choose and end', async () => {

@@ -2,7 +2,8 @@ import { ChaperoneError, faultOf, messageOf, type Fault } from '@chaperone/core'
 import type { Consequence, Reading, ToolResult } from '@chaperone/tools';
 import type { Catalogue } from '../catalogue.ts';
 import { conform, isFields } from '../reading/shapes.ts';
-import { fill, fillAddress, fillList, type Variables } from '../templates.ts';
+import { choicesIn } from '../steps/targeted-tools.ts';
+import { fill, fillAddress, fillList, slotsIn, type Variables } from '../templates.ts';
 import { MOST_ROUNDS, type Step, type ToolStep, type Written } from '../workflow.ts';
 
 /** The way to a step: its index, then for each block round it the round or branch and the index within. */
@@ -60,8 +61,11 @@ export class Player {
   readonly #stage: Stage;
   readonly #catalogue: Catalogue;
   readonly #variables: Variables;
+  readonly #cells: Set<string>;
 
-  constructor(stage: Stage, catalogue: Catalogue, variables: Variables) {
+  /** `cells` names the variables that a row has filled. */
+  constructor(stage: Stage, catalogue: Catalogue, variables: Variables, cells: string[] = []) {
+    this.#cells = new Set(cells);
     this.#stage = stage;
     this.#catalogue = catalogue;
     this.#variables = variables;
@@ -95,6 +99,7 @@ export class Player {
       return this.play(branch === 0 ? step.steps : step.otherwise, inner, [...place, branch]);
     }
     const items = step.kind === 'for_each' ? fillList(step.items, this.#variables) : [];
+    if (step.kind === 'for_each' && this.#hasCell(step.items)) this.#cells.add(step.as);
     const rounds = step.kind === 'repeat' ? this.#times(step.times) : items.length;
     for (let round = resumedRound ?? 0; step.kind === 'while' || round < rounds; round++) {
       const resumes = round === resumedRound;
@@ -117,7 +122,16 @@ export class Player {
     throw new ChaperoneError('bad-input', `“repeat” takes a whole number up to ${MOST_ROUNDS}.`);
   }
 
-  #argumentsOf({ tool, input }: ToolStep): Record<string, unknown> {
+  #hasCell(written: unknown): boolean {
+    const templates = [written].flat().filter((each) => typeof each === 'string');
+    return templates.flatMap(slotsIn).some((name) => this.#cells.has(name));
+  }
+
+  #argumentsOf({ tool, input: written }: ToolStep): Record<string, unknown> {
+    const input = structuredClone(written);
+    // Whoever wrote a part of a label in the file saw what it chose. Nobody sees that for each cell.
+    for (const choice of /^(select|fill_form)$/.test(tool) ? choicesIn(input) : [])
+      if (this.#hasCell(choice.option ?? choice.value)) choice.exact ??= 'true';
     return conform(filled(input, this.#variables), this.#catalogue.get(tool)?.shape ?? {}, [tool], {
       isOpen: () => false,
       report(_, message) {

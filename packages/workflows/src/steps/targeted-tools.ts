@@ -7,6 +7,11 @@ import { describeTarget, findOne, Target, Timeout } from './target.ts';
 const REF_KEYS = new Set(['ref', 'to']);
 const TARGET_KEYS = new Set(['target', 'to']);
 
+const Exact = z
+  .boolean()
+  .optional()
+  .describe('Whether an option must have this whole label. The default is yes for a row’s cell.');
+
 /** The same schema with a target wherever it has a ref, or undefined if it has none. */
 function withTargets(schema: z.core.$ZodType): z.ZodType | undefined {
   if (schema === Ref) return Target;
@@ -19,11 +24,33 @@ function withTargets(schema: z.core.$ZodType): z.ZodType | undefined {
     changed: withTargets(own),
   }));
   if (!fields.some(({ changed }) => changed)) return undefined;
-  return z.object(
+  const targeted = z.object(
     Object.fromEntries(
       fields.map(({ key, own, changed }) => [key === 'ref' ? 'target' : key, changed ?? own]),
     ),
   );
+  const mayChoose = 'option' in schema.shape || 'value' in schema.shape;
+  return mayChoose ? targeted.extend({ exact: Exact }) : targeted;
+}
+
+/** The parts of a step's arguments that may each choose an option: its own, or a form's fields. */
+export function choicesIn(input: Record<string, unknown>): Record<string, unknown>[] {
+  const parts = Array.isArray(input.fields) ? (input.fields as Record<string, unknown>[]) : [input];
+  return parts.filter((part) => 'target' in part && ('option' in part || 'value' in part));
+}
+
+/** The tool's own refusal is worded for a model, which can list the vault. */
+function withAdviceOnLogins(tool: Tool): Tool {
+  return {
+    ...tool,
+    run: (call, input) =>
+      tool.run(call, input).catch((error: unknown) => {
+        if (!(error instanceof ChaperoneError) || !error.message.includes('vault_entries'))
+          throw error;
+        const advice = `The vault has no login called “${String(input.entry)}” for this site. Add one of that name, or name another in this step.`;
+        throw new ChaperoneError(error.fault, advice, { cause: error });
+      }),
+  };
 }
 
 /** A copy of a tool's input in which the values under `keys` are replaced, one after the other. */
@@ -66,12 +93,15 @@ const Key = z.string().superRefine((key, context) => {
 
 function targeted(tool: Tool): Tool {
   if (tool.name === 'press') return { ...tool, input: tool.input.extend({ key: Key }) };
+  if (tool.name === 'fill_login') return withAdviceOnLogins(tool);
   const input = withTargets(tool.input);
   if (!(input instanceof z.ZodObject)) return tool;
   return {
     ...tool,
     input: input.extend({ timeout: Timeout }),
     async run(call, { timeout, ...written }) {
+      for (const { option, value, exact } of choicesIn(written))
+        if (exact) call.wholeLabels.add(String(option ?? value));
       const names = new Map<string, string>();
       const withRefs = await replacing(written, TARGET_KEYS, async (key, target) => {
         const name = describeTarget(target as Target);

@@ -85,7 +85,9 @@ export function MonitorDialog({ onClose }: Closable): ReactNode {
         onChange={setUrl}
       />
       <TextField
-        label="Tell me when it says"
+        label={
+          untilText && when === 'goes' ? 'Tell me when it no longer says' : 'Tell me when it says'
+        }
         hint="Leave it empty to hear of any change."
         placeholder="In stock"
         value={untilText}

@@ -27,11 +27,13 @@ export function lookOf(workflow: WorkflowListing, result: WorkflowResult): Statu
   return hasLooked ? { ...STATUSES.completed, label: 'Checked' } : STATUSES[result.status];
 }
 
-/** `Failed at line 7`, `Stopped · 3 of 5 rows done · scheduled` */
+/** `Failed at step 7`, `Stopped · 3 of 5 rows done · scheduled` */
 export function outcomeOf(workflow: WorkflowListing, result: WorkflowResult): string {
   const { status, line, rows, scheduled } = result;
-  const hasLine = line && rows.length === 1 && !isFinished(status) && !isNotYet(workflow, result);
-  const how = lookOf(workflow, result).label + (hasLine ? ` at line ${line}` : '');
+  const step = workflow.steps.findIndex((each) => each.line === line) + 1;
+  const hasStep =
+    step > 0 && rows.length === 1 && !isFinished(status) && !isNotYet(workflow, result);
+  const how = lookOf(workflow, result).label + (hasStep ? ` at step ${step}` : '');
   return [how, rows.length > 1 && rowCountOf(result), scheduled && 'scheduled']
     .filter(Boolean)
     .join(' · ');

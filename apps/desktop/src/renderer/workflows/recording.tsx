@@ -5,6 +5,7 @@ import { send } from '../state/client.ts';
 import { attempt } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { showWorkflow } from '../state/workflows.ts';
+import { Sentence } from './step-list.tsx';
 
 /** The steps that a recording holds so far, and the way to end it. */
 export function Recording({ runId, text }: { runId: string; text: string }): ReactNode {
@@ -17,8 +18,10 @@ export function Recording({ runId, text }: { runId: string; text: string }): Rea
       {steps.length > 0 && (
         <div className="page-map recorded" tabIndex={0} role="group" aria-label="Recorded so far">
           <ol className="numbered">
-            {steps.map(({ line, sentence }) => (
-              <li key={line}>{sentence}</li>
+            {steps.map(({ line, depth, sentence }) => (
+              <li key={line} style={{ paddingLeft: depth * 16 }}>
+                <Sentence>{sentence}</Sentence>
+              </li>
             ))}
           </ol>
         </div>

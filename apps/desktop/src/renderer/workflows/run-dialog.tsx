@@ -4,7 +4,6 @@ import { Button } from '../components/button.tsx';
 import { SwitchRow } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/feedback.tsx';
-import { InputFields } from '../components/input-fields.tsx';
 import { Panel } from '../components/layout.tsx';
 import { whenOf } from '../components/wording.ts';
 import { showRun } from '../state/app-state.ts';
@@ -23,7 +22,6 @@ export function RunDialog({
   onClose: () => void;
 }): ReactNode {
   const { id, name, last } = workflow;
-  const [values, setValues] = useState({});
   const [stepThrough, setStepThrough] = useState(false);
   const trying = useAction();
   const rows = useRows(workflow);
@@ -33,10 +31,9 @@ export function RunDialog({
   const fromStart = preview?.unfinished !== undefined;
 
   async function run(firstRowOnly = false): Promise<void> {
-    const inputs = rows.givenOf(values);
     const { runId } = await send('workflow.run', {
       id,
-      inputs,
+      inputs: rows.given,
       ...chosen,
       stepThrough,
       firstRowOnly,
@@ -45,7 +42,12 @@ export function RunDialog({
     showRun(runId);
   }
   const tryFirst = preview && !fromStart && (
-    <Button busy={trying.busy} onClick={() => trying.run(() => run(true).then(onClose))}>
+    <Button
+      busy={trying.busy}
+      onClick={({ currentTarget }) =>
+        currentTarget.form?.reportValidity() !== false && trying.run(() => run(true).then(onClose))
+      }
+    >
       Try the first row
     </Button>
   );
@@ -67,8 +69,7 @@ export function RunDialog({
           it, so that none is sent twice.
         </Notice>
       )}
-      {rows.table}
-      <InputFields inputs={rows.unfilled} values={values} onChange={setValues} />
+      {rows.fields}
       <Panel>
         {workflow.inputs.length > 0 && (
           <RowsFileRow file={chosen.rowsFile} onChange={rows.setFile} />

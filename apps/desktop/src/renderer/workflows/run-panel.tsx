@@ -13,8 +13,15 @@ import { ResumeButton } from './resume-button.tsx';
 import { RowResultsButton } from './row-results.tsx';
 
 function StepAt({ id, line }: { id: string; line: number | undefined }): ReactNode {
-  const steps = useQuery('workflow.read', { id }).value?.steps;
-  return <span className="row-hint">{steps?.find((step) => step.line === line)?.sentence}</span>;
+  const steps = useQuery('workflow.read', { id }).value?.steps ?? [];
+  const at = steps.findIndex((step) => step.line === line);
+  if (at < 0) return 'Paused';
+  return (
+    <>
+      Paused at step {at + 1}
+      <span className="row-hint">{steps[at]?.sentence}</span>
+    </>
+  );
 }
 
 function UnderWay({ run, result }: { run: RunSummary; result: WorkflowResult }): ReactNode {
@@ -31,8 +38,7 @@ function UnderWay({ run, result }: { run: RunSummary; result: WorkflowResult }):
       {run.status === 'paused' && !run.takenOver && (
         <div className="inline">
           <div className="grow">
-            Paused at line {line}
-            {workflowId && <StepAt id={workflowId} line={line} />}
+            {workflowId ? <StepAt id={workflowId} line={line} /> : `Paused at line ${line}`}
           </div>
           <Button
             icon={StepForward}

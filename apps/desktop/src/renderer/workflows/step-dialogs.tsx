@@ -21,6 +21,7 @@ const LABELS: Record<string, string> = {
   'target text': 'The element’s text',
   'target near': 'Words near it',
   entry: 'Vault entry',
+  exact: 'Only an option with this whole label (yes or no)',
   checked: 'Ticked (yes or no)',
 };
 

@@ -10,7 +10,7 @@ import { AimDialog, ChangeStepDialog } from './step-dialogs.tsx';
 type Step = WorkflowOutline['steps'][number];
 
 /** An input is shown by its name, without the braces. */
-function Sentence({ children }: { children: string }): ReactNode {
+export function Sentence({ children }: { children: string }): ReactNode {
   return children
     .split(/“?\{\{([^{}]+)\}\}”?/)
     .map((part, at) =>

@@ -5,7 +5,6 @@ import { Button, IconButton } from '../components/button.tsx';
 import { SwitchRow } from '../components/choices.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { SelectField } from '../components/fields.tsx';
-import { InputFields } from '../components/input-fields.tsx';
 import { Panel, Row, Section } from '../components/layout.tsx';
 import { whenOf } from '../components/wording.ts';
 import { send } from '../state/client.ts';
@@ -35,7 +34,6 @@ interface Props {
 function ScheduleDialog({ workflow, onClose }: Props): ReactNode {
   const { id, schedule: saved, inputs } = workflow;
   const rows = useRows(workflow, { rowsFile: saved?.rowsFile, rowChoices: saved?.rowChoices });
-  const [values, setValues] = useState({});
   const [schedule, setSchedule] = useState(saved ?? WorkflowSchedule.parse({ cron: '0 9 * * *' }));
   const change = (changes: Partial<WorkflowSchedule>): void =>
     setSchedule({ ...schedule, ...changes });
@@ -44,11 +42,11 @@ function ScheduleDialog({ workflow, onClose }: Props): ReactNode {
     send('workflow.schedule', {
       id,
       schedule: { ...schedule, rowsFile, rowChoices },
-      inputs: rows.givenOf(values),
+      inputs: rows.given,
     });
   const remove = (
     <Button look="danger" onClick={() => attempt(send('workflow.schedule', { id }).then(onClose))}>
-      Remove
+      Remove the schedule
     </Button>
   );
   return (
@@ -72,8 +70,7 @@ function ScheduleDialog({ workflow, onClose }: Props): ReactNode {
         options={NOTIFY}
         onChange={(notify) => change({ notify })}
       />
-      {rows.table}
-      <InputFields inputs={rows.unfilled} values={values} onChange={setValues} />
+      {rows.fields}
       {rows.unfilled.length > 0 && (
         <p className="small quiet">
           What you enter here is kept in the vault, and is asked for again when you change the

@@ -7,6 +7,7 @@ import {
 } from '@chaperone/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Notice } from '../components/feedback.tsx';
+import { InputFields } from '../components/input-fields.tsx';
 import { send } from '../state/client.ts';
 import { EncodingField, RowsTable } from './rows-file.tsx';
 
@@ -23,15 +24,18 @@ interface Rows {
   preview: Preview | undefined;
   /** The inputs that no column fills. */
   unfilled: WorkflowInput[];
-  /** Those of the values that are for such inputs. */
-  givenOf: (values: Record<string, string>) => Record<string, string>;
-  table: ReactNode;
+  /** What the person has given for those. */
+  given: Record<string, string>;
+  /** The table of rows, and a field for each of those inputs. */
+  fields: ReactNode;
 }
 
 /** A rows file in a dialog, with its preview and what the person changes in that. */
 export function useRows({ id, inputs }: WorkflowListing, initial: ChosenRows = {}): Rows {
   const [chosen, setChosen] = useState(initial);
   const [answer, setAnswer] = useState<{ preview?: Preview; problem?: string }>({});
+  const [values, setValues] = useState<Record<string, string>>({});
+  const [mayBeEmpty, setMayBeEmpty] = useState(false);
   const { rowsFile, rowChoices = {} } = chosen;
   useEffect(() => {
     if (!chosen.rowsFile) return undefined;
@@ -50,25 +54,37 @@ export function useRows({ id, inputs }: WorkflowListing, initial: ChosenRows = {
   const unfilled = inputs.filter(
     ({ name }) => !rowsFile || (preview && !(name in preview.columns)),
   );
+  const given = unfilled.flatMap(({ name, default: usual }) => {
+    const value = values[name] ?? (mayBeEmpty && usual === undefined ? '' : undefined);
+    return value === undefined ? [] : [[name, value] as const];
+  });
   return {
     chosen,
     preview,
     unfilled,
-    givenOf: (values) =>
-      Object.fromEntries(
-        Object.entries(values).filter(([name]) => unfilled.some((input) => input.name === name)),
-      ),
+    given: Object.fromEntries(given),
     setFile(file) {
       setAnswer({});
       setChosen({ rowsFile: file });
     },
-    table: (
+    fields: (
       <>
         <Notice>{problem}</Notice>
         {preview && (
           <RowsTable preview={preview} inputs={inputs} choices={rowChoices} onChange={change} />
         )}
         {mayBeMisread && <EncodingField choices={rowChoices} onChange={change} />}
+        <InputFields inputs={unfilled} values={values} optional={mayBeEmpty} onChange={setValues} />
+        {unfilled.some((input) => input.default === undefined) && (
+          <label className="inline">
+            <input
+              type="checkbox"
+              checked={mayBeEmpty}
+              onChange={(event) => setMayBeEmpty(event.target.checked)}
+            />
+            Leave empty what I have not filled in
+          </label>
+        )}
       </>
     ),
   };

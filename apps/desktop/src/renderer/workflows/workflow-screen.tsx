@@ -12,6 +12,7 @@ import { useQuery } from '../state/use-query.ts';
 import { useSettled } from '../state/use-settled.ts';
 import { setWorkflowDraft, showWorkflow, useWorkflows } from '../state/workflows.ts';
 import { Editor } from './editor.tsx';
+import { MissingLogins } from './missing-logins.tsx';
 import { Results } from './results.tsx';
 import { RunDialog } from './run-dialog.tsx';
 import { StepList } from './step-list.tsx';
@@ -97,6 +98,7 @@ function OpenWorkflow({ saved }: { saved: CommandResult<'workflow.read'> }): Rea
           )}
         </div>
         <aside aria-label="Schedule and results">
+          <MissingLogins text={saved.text} />
           <Unattended workflow={saved} />
           <Results workflow={saved} />
         </aside>

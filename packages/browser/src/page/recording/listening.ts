@@ -1,5 +1,6 @@
 import { activatedBy, describe } from '../acting/facts.ts';
 import { fieldType, fieldValue, isField } from '../fields.ts';
+import { givenName } from '../names.ts';
 import { checkedState, declaredRole } from '../roles.ts';
 import { targetFor } from '../targets/naming.ts';
 import { confirmations } from '../targets/notices.ts';
@@ -13,6 +14,7 @@ import {
   listensForClicks,
   parentOf,
 } from '../tree.ts';
+import { activeOption, choiceOf, menuServedBy, optionAround, touch } from './drawn-menus.ts';
 import { REPORT_BINDING, type RecordedStep } from './recorded-step.ts';
 
 const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'] as const;
@@ -22,6 +24,7 @@ let listening: AbortController | undefined;
 let pressed: { element: Element; target: Target } | undefined;
 let edited: { element: Element; target: Target; field: RecordedStep['field'] } | undefined;
 let enterWasPressed = false;
+let lastKey = '';
 let shownBeforePress: string[] = [];
 
 function report(step: Omit<RecordedStep, 'url'>): void {
@@ -61,10 +64,33 @@ function onPointing(event: MouseEvent): void {
 
 function onPointerDown({ clientX, clientY }: PointerEvent): void {
   const hit = elementAt(clientX, clientY);
+  if (hit) touch(hit);
   const element = hit && pressable(hit);
   pressed = element && { element, target: targetFor(element) };
   enterWasPressed = false;
   if (element) shownBeforePress = confirmations();
+}
+
+/** Many menus close as the button comes up, so their options never get a click. */
+function onPointerUp({ button, clientX, clientY }: PointerEvent): void {
+  const hit = button === 0 ? elementAt(clientX, clientY) : undefined;
+  const option = hit && optionAround(hit);
+  // A menu may open under the pointer that pressed it.
+  const choice = option && pressed && optionAround(pressed.element) && choiceOf(option);
+  if (!choice) return;
+  report(choice);
+  pressed = undefined;
+}
+
+/** For a checkbox, switch or radio button that the page draws, before it has taken the click. */
+function reportToggle(element: Element, target: Target): void {
+  const isRadio = declaredRole(element) === 'radio';
+  const unticks = !isRadio && checkedState(element) === 'checked';
+  report({
+    tool: 'check',
+    input: unticks ? { target, checked: false } : { target },
+    ...(isRadio && { group: groupOf(element) }),
+  });
 }
 
 function onClick(event: MouseEvent): void {
@@ -75,7 +101,9 @@ function onClick(event: MouseEvent): void {
   if (!clicked) return;
   const { element, target } = clicked;
   const opensPicker = element.matches('input[readonly]');
-  if (!isField(element) || opensPicker) report({ tool: 'click', input: { target } });
+  if (isField(element) && !opensPicker) return;
+  if (/^(checkbox|switch|radio)$/.test(declaredRole(element) ?? '')) reportToggle(element, target);
+  else report({ tool: 'click', input: { target }, menu: menuServedBy(element) });
 }
 
 function fieldOf(element: Element): RecordedStep['field'] {
@@ -90,14 +118,14 @@ function fieldOf(element: Element): RecordedStep['field'] {
 function groupOf(radio: Element): string {
   const group = radio.closest('fieldset, [role=radiogroup]');
   const legend = group?.querySelector('legend');
-  const called = legend ? visibleText(legend) : group && attribute(group, 'aria-label');
+  const called = legend ? visibleText(legend) : group && givenName(group);
   return called || attribute(radio, 'name') || 'choice';
 }
 
 function onInput(event: Event): void {
   const source = sourceOf(event);
   const element = source && isField(source) ? source : focusedElement();
-  if (!element || !isField(element)) return;
+  if (!element || !isField(element) || optionAround(element)) return;
   if (edited?.element !== element)
     edited = { element, target: targetFor(element), field: fieldOf(element) };
   const { target, field } = edited;
@@ -118,11 +146,27 @@ function onInput(event: Event): void {
       tool: 'type',
       input: { target, text: type === 'password' ? '' : fieldValue(element) },
       field,
+      menu: menuServedBy(element),
     });
+}
+
+/** The choice that a key makes in a menu that the page draws. */
+function choiceByKey(key: string, focus: Element): ReturnType<typeof choiceOf> {
+  const leavesOnIt = key === 'Tab' && lastKey.startsWith('Arrow');
+  const chooses = key === 'Enter' || (!isField(focus) && (key === ' ' || leavesOnIt));
+  const option = chooses ? activeOption(focus) : undefined;
+  return option && choiceOf(option);
 }
 
 function onKeyDown({ key, isComposing, ctrlKey, metaKey }: KeyboardEvent): void {
   const focus = focusedElement();
+  const choice = focus && !isComposing && choiceByKey(key, focus);
+  lastKey = key;
+  if (choice) {
+    // So that the click which the browser makes of this key is no step.
+    [pressed, enterWasPressed] = [undefined, true];
+    return report(choice);
+  }
   const inLine = focus instanceof HTMLInputElement && isField(focus);
   const withCommand = ctrlKey || metaKey;
   enterWasPressed = key === 'Enter' && !isComposing && (inLine || withCommand);
@@ -147,6 +191,11 @@ export function startRecording(): void {
   ): void => addEventListener(name, (event) => event.isTrusted && hear(event), options);
   for (const name of POINTER_EVENTS) on(name, onPointing);
   on('pointerdown', onPointerDown);
+  on('pointerup', onPointerUp);
+  on('focusin', (event) => {
+    const source = sourceOf(event);
+    if (source) touch(source);
+  });
   on('click', onClick);
   on('input', onInput);
   on('keydown', onKeyDown);

@@ -17,6 +17,10 @@ export interface RecordedStep {
   pointedAt?: Target;
   /** For a radio button: what its group is called. */
   group?: string;
+  /** The same for a choice in a menu that the page draws, and for the steps that open or search it. */
+  menu?: string | undefined;
+  /** That menu takes several choices. */
+  adds?: boolean;
   /** For the `expect` that ends a recording: what has appeared since the last press. */
   confirmations?: string[];
 }
