@@ -1,5 +1,5 @@
 // Compares a device with the CPU: node bench/run.mjs devices DEVICE TEXTS.jsonl [PICTURE]
-// Each line of TEXTS is {text}. PICTURE is for the text detector, which must then be installed.
+// Each line of TEXTS is {text}. PICTURE is for the text detector and reader, which must then be installed.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { loadImage, createCanvas } from '@napi-rs/canvas';
@@ -11,6 +11,8 @@ import { openTagger } from '../packages/perception/src/models/name-session.ts';
 import { batchOf, groupsOf, windowsOf } from '../packages/perception/src/models/windows.ts';
 import { WordTable } from '../packages/perception/src/models/word-table.ts';
 import * as lines from '../packages/perception/src/pixels/line-detector.ts';
+import * as reading from '../packages/perception/src/pixels/network-reader.ts';
+import { findLines } from '../packages/perception/src/pixels/text-lines.ts';
 
 const [device = 'webgpu', textsFile = '', pictureFile] = process.argv.slice(2);
 const folder = defaultModelsFolder();
@@ -97,4 +99,30 @@ if (pictureFile) {
   }
   const detector = await lines.loadLineDetector(folder);
   console.log('The text detector chooses', await detector?.devices.choose(true));
+
+  const images = (await findLines(picture)).map(({ line }) => reading.imageOf(line));
+  const guessed = new Map<string, string[]>();
+  async function openReader(name: string): Promise<Runner<number, Float32Array>> {
+    const network = await reading.openReadingNetwork(
+      path.join(folder, reading.NETWORK_READER_FILE),
+      name,
+    );
+    const entries: string[] = [];
+    guessed.set(name, entries);
+    return {
+      async run(at) {
+        const guesses = await network.run(
+          images[at] ?? { data: new Uint8Array(), width: 0, height: 0 },
+        );
+        entries[at] = guesses.map(({ entry }) => entry).join();
+        return Float32Array.from(guesses, ({ odds }) => odds);
+      },
+      release: () => network.release(),
+    };
+  }
+  await compare(`Text reader, ${images.length} lines`, openReader, [...images.keys()]);
+  const alike = guessed.get('cpu')?.filter((line, at) => line === guessed.get(device)?.[at]);
+  console.log(`${alike?.length} of ${images.length} lines were read alike`);
+  const reader = await reading.loadNetworkReader(folder);
+  console.log('The text reader chooses', await reader?.devices.choose(true));
 }

@@ -35,6 +35,7 @@ const IS_PRESENT = {
   libasound2: library('libasound.so'),
   'libsecret-1-0': library('libsecret-1.so'),
   unzip: program('unzip'),
+  'python3-pip': () => spawnSync('python3', ['-m', 'pip', '--version']).status === 0,
   xvfb: program('Xvfb'),
   xauth: program('xauth'),
   xdotool: program('xdotool'),

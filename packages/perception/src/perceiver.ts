@@ -74,16 +74,16 @@ export function createPerceiver({
     },
     paint: async (request, signal) => unlessAborted((await painter()).paint(request), signal),
     async status() {
-      const { load, lineDevices } = await pictures();
+      const { load, chooseDevices } = await pictures();
       const weaknesses = await load();
       const model = await names.get();
       if ('problem' in model) weaknesses.push(explain(model));
       const device = 'problem' in model ? 'CPU' : await model.devices.choose(allowGpu());
-      const forLines = await (await lineDevices())?.choose(allowGpu());
+      const { finding, reading } = await chooseDevices(allowGpu());
       const jobs = [
         { job: 'Names and addresses in text', device },
-        { job: 'Finding text in pictures', device: forLines ?? 'CPU' },
-        { job: 'Reading text in pictures', device: 'CPU' },
+        { job: 'Finding text in pictures', device: finding },
+        { job: 'Reading text in pictures', device: reading },
         { job: 'Faces and barcodes', device: 'CPU' },
       ];
       return { device, jobs, weaknesses };

@@ -6,23 +6,30 @@ function mixesScripts({ text }: ReadWord): boolean {
   return /[@\p{sc=Latin}\d]/u.test(text) && /[\p{sc=Cyrillic}\p{sc=Greek}]/u.test(text);
 }
 
-/** English first, so that adding a language changes nothing for a line that could be read before. */
-export async function startReaderOf(languages: string[], folder: string): Promise<LineReader> {
-  const english = await startLineReader();
-  if (languages.length === 0) return english;
+/**
+ * The first reader is the network, or English where none is installed. So adding a language changes
+ * nothing for a line that could be read before.
+ */
+export async function startReaderOf(
+  languages: string[],
+  folder: string,
+  network?: LineReader,
+): Promise<LineReader> {
+  const first = network ?? (await startLineReader());
+  if (languages.length === 0) return first;
   const others = await startLineReader({ languages, folder }).catch(async (error: unknown) => {
-    await english.close();
+    await first.close();
     throw error;
   });
   return {
     async read(line) {
-      const words = await english.read(line);
+      const words = await first.read(line);
       if (isReadable(words)) return words;
       const again = await others.read(line);
       return isReadable(again) && !again.some(mixesScripts) ? again : words;
     },
     async close() {
-      await Promise.all([english.close(), others.close()]);
+      await Promise.all([first.close(), others.close()]);
     },
   };
 }

@@ -1,8 +1,8 @@
 import { messageOf } from '@chaperone/core';
 import { lazy } from '../lazy.ts';
-import type { DeviceChoice } from '../models/device-choice.ts';
 import { languagesFolder, pictureLanguages } from '../models/picture-languages.ts';
 import { loadLineDetector } from './line-detector.ts';
+import { loadNetworkReader } from './network-reader.ts';
 import { PictureScanner } from './picture-scanner.ts';
 import { PictureText } from './picture-text.ts';
 
@@ -10,21 +10,23 @@ export interface Pictures {
   scanner: Pick<PictureScanner, 'scan'>;
   /** Loads every detector, and says which could not be. While any is missing, pictures stay covered. */
   load: () => Promise<string[]>;
-  /** Undefined unless a text detector is installed, and loads. */
-  lineDevices: () => Promise<DeviceChoice | undefined>;
+  /** Where text is found and read. Without the optional networks, both happen on the CPU. */
+  chooseDevices: (allowGpu: boolean) => Promise<{ finding: string; reading: string }>;
   close(): Promise<void>;
 }
 
 export function createPictures(modelsFolder: string): Pictures {
   const lines = lazy(() => loadLineDetector(modelsFolder));
+  const network = lazy(() => loadNetworkReader(modelsFolder));
   const faces = lazy(async () => (await import('./faces.ts')).loadFaceFinder());
   const barcodes = lazy(async () => (await import('./barcodes.ts')).loadBarcodeFinder());
   const readingIn = (
     languages: string[],
   ): { languages: string[]; text: PictureText; scanner: PictureScanner } => {
-    const text = new PictureText(async () =>
-      (await import('./more-languages.ts')).startReaderOf(languages, languagesFolder(modelsFolder)),
-    );
+    const text = new PictureText(async () => {
+      const { startReaderOf } = await import('./more-languages.ts');
+      return startReaderOf(languages, languagesFolder(modelsFolder), await network());
+    });
     const scanner = new PictureScanner([
       async (picture, signal) => text.scan(picture, signal, (await lines())?.detect),
       async (picture) => ({ covers: await (await barcodes())(picture) }),
@@ -56,10 +58,15 @@ export function createPictures(modelsFolder: string): Pictures {
           : [],
       );
     },
-    async lineDevices() {
-      // `load` reports a failure.
-      const [loaded] = await Promise.allSettled([lines()]);
-      return loaded.status === 'fulfilled' ? loaded.value?.devices : undefined;
+    async chooseDevices(allowGpu) {
+      const devices: string[] = [];
+      // `load` reports a failure. The trials take turns, or each would slow the other.
+      for (const loaded of await Promise.allSettled([lines(), network()])) {
+        const model = loaded.status === 'fulfilled' ? loaded.value : undefined;
+        devices.push((await model?.devices.choose(allowGpu)) ?? 'CPU');
+      }
+      const [finding = 'CPU', reading = 'CPU'] = devices;
+      return { finding, reading };
     },
     async close() {
       current.scanner.close();

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { type Rect, scaleRect } from '@chaperone/core';
-import { createCanvas, ImageData } from '@napi-rs/canvas';
 import tesseract from 'tesseract.js';
 import { installedFile } from '../installed.ts';
-import { cropShades, type Shades, shadesOf } from './picture.ts';
-import { tonesOf } from './print-likeness.ts';
+import { darkOnWhite } from './line-image.ts';
+import type { Shades } from './picture.ts';
 
 export interface ReadWord {
   text: string;
@@ -18,33 +17,11 @@ export interface LineReader {
   close(): Promise<void>;
 }
 
+/** The height that Tesseract reads best. */
 const LINE_HEIGHT = 44;
 const MARGIN = 8;
 
-/** Dark on white at the height that Tesseract reads best, as a PGM file. */
-function prepared(line: Shades, scale: number): Buffer {
-  const { cut } = tonesOf(line);
-  const rim = [0, line.height - 1].flatMap((y) => [
-    ...cropShades(line, { x: 0, y, width: line.width, height: 1 }).data,
-  ]);
-  const ground = rim.sort((a, b) => a - b)[rim.length >> 1] ?? 255;
-  const ink = line.data.reduce((far, shade) =>
-    ground > cut ? Math.min(far, shade) : Math.max(far, shade),
-  );
-  const rgba = new Uint8ClampedArray(line.data.length * 4).fill(255);
-  for (const [at, shade] of line.data.entries()) {
-    rgba.fill((255 * (shade - ink)) / (ground - ink || 1), at * 4, at * 4 + 3);
-  }
-  const small = createCanvas(line.width, line.height);
-  small.getContext('2d').putImageData(new ImageData(rgba, line.width, line.height), 0, 0);
-
-  const [width, height] = [Math.ceil(line.width * scale) + 2 * MARGIN, LINE_HEIGHT + 2 * MARGIN];
-  const pen = createCanvas(width, height).getContext('2d');
-  pen.fillStyle = '#fff';
-  pen.fillRect(0, 0, width, height);
-  pen.imageSmoothingQuality = 'high';
-  pen.drawImage(small, MARGIN, MARGIN, line.width * scale, LINE_HEIGHT);
-  const { data } = shadesOf(pen.getImageData(0, 0, width, height));
+function pgmFileOf({ data, width, height }: Shades): Buffer {
   return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
 }
 
@@ -76,7 +53,7 @@ export async function startLineReader(added?: {
     async read(line) {
       const scale = LINE_HEIGHT / line.height;
       const { data } = await worker.recognize(
-        prepared(line, scale),
+        pgmFileOf(darkOnWhite(line, LINE_HEIGHT, MARGIN)),
         {},
         { text: false, blocks: true },
       );
