@@ -1,7 +1,8 @@
 import type { Finding } from '@chaperone/core';
 
-const GAP = String.raw`(?:[\s,;|/-]{1,4}(?:(?:and|exp|code)\.?:? )?)`;
-const EXPIRY = String.raw`(?:0?[1-9]|1[0-2]) ?[/-] ?(?:20)?[2-4]\d(?![/-]?\d)`;
+const GAP = String.raw`(?:[\s,;|/-]{1,4}(?:(?:and|exp\w{0,7}|code|(?:good|valid) (?:till|until|thru|through|to))\.?:? )?)`;
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const EXPIRY = String.raw`(?:(?:0?[1-9]|1[0-2]) ?[/-] ?(?:20)?|${MONTH} 20)[2-4]\d(?![/-]?\d)`;
 /** Written with no stroke, it is told from other numbers only by the code that follows. */
 const BARE_EXPIRY = String.raw`(?:0[1-9]|1[0-2])[ .|]?(?:20)?[2-4]\d(?=${GAP}\d{3,4}(?!\d))`;
 const CODE = String.raw`\d{3,4}(?![\dA-Za-z%]|[.,:/-]\d)`;

@@ -29,6 +29,7 @@ const LONGEST_TITLE = 60;
 /** An order's number can have the shape of these. */
 const LOOK_LIKE_ORDERS = new Set(['PHONE', 'ID', 'CARD']);
 const ROWS_AT_A_TIME = 500;
+const MOST_BREAKS = 20;
 
 function cellsOf(line: string, offset: number, separator: string): Cell[] {
   if (line.length > LONGEST_ROW) return [];
@@ -99,6 +100,44 @@ function tableHeadedBy(
   return { separator, titles: isSure ? titles : [], readers, harmless };
 }
 
+/** A quoted cell may hold line breaks. */
+function recordsOf(text: string): string[] {
+  const lines = text.split('\n');
+  const records: string[] = [];
+  const isOpen = (record: string): boolean => record.split('"').length % 2 === 0;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    const opensCell = isOpen(line) && /(?:^|[,;\t])"[^"]*$/.test(line.replaceAll('""', ''));
+    let record = line;
+    let last = at;
+    while (opensCell && isOpen(record) && last < Math.min(at + MOST_BREAKS, lines.length - 1))
+      record += `\n${lines[++last]}`;
+    if (!isOpen(record)) at = last;
+    records.push(isOpen(record) ? line : record);
+  }
+  return records;
+}
+
+/** Cuts a finding that runs over several cells, so that masking it leaves the separators. */
+export function withinCells(text: string, finding: Finding, borders: Set<number>): Finding[] {
+  if (borders.size === 0) return [finding];
+  const parts: Finding[] = [];
+  let { start } = finding;
+  for (let end = start; end <= finding.end; end++) {
+    if (end < finding.end && !borders.has(end)) continue;
+    parts.push({ ...finding, start, end });
+    start = end + 1;
+  }
+  if (parts.length === 1) return parts;
+  // A short number beside a name is the row's own.
+  return parts.flatMap((part) => {
+    const value = /[^\s"](?:.*[^\s"])?/s.exec(text.slice(part.start, part.end));
+    if (!value || /^\d{1,3}$/.test(value[0])) return [];
+    const from = part.start + value.index;
+    return { ...part, start: from, end: from + value[0].length };
+  });
+}
+
 /**
  * Adds what the headers of tables in plain text tell: CSV, Markdown, and cells copied with tabs.
  * A page's own tables need none of this, since each cell comes with its header.
@@ -108,9 +147,12 @@ export async function withColumns(
   findings: Finding[],
   optional: readonly TextKind[],
   signal?: AbortSignal,
-): Promise<Finding[]> {
-  if (!text.includes('\n') || !SEPARATOR.test(text)) return findings;
-  const lines = text.split('\n');
+): Promise<{ findings: Finding[]; borders: Set<number> }> {
+  const borders = new Set<number>();
+  if (!text.includes('\n') || !SEPARATOR.test(text)) return { findings, borders };
+  const lines = recordsOf(text);
+  /** Where a row begins. A label before one is the last title, or the last cell of another row. */
+  const rowStarts = new Set<number>();
   const inCells: Finding[] = [];
   const titles = new Set<number>();
   const harmlessEnds = new Map<number, number>();
@@ -120,6 +162,11 @@ export async function withColumns(
     if (at > 0 && at % ROWS_AT_A_TIME === 0) await nextTurn(undefined, { signal });
     const cells = table ? cellsOf(line, start, table.separator) : [];
     if (table?.readers.length === cells.length) {
+      if (table.titles.length > 0 && /[,;]/.test(table.separator)) {
+        rowStarts.add(start);
+        for (const { end } of cells.slice(0, -1)) borders.add(text.indexOf(table.separator, end));
+        borders.add(start + line.length);
+      }
       for (const [column, cell] of cells.entries()) {
         if (table.harmless[column]) harmlessEnds.set(cell.start, cell.end);
         else inCells.push(...(table.readers[column]?.(cell) ?? []));
@@ -140,5 +187,8 @@ export async function withColumns(
     !text.slice(from, end).includes(' ');
   const isCleared = ({ kind, confidence, start: from, end }: Finding): boolean =>
     LOOK_LIKE_ORDERS.has(kind) && confidence < 0.9 && harmlessEnds.get(from) === end;
-  return [...findings.filter((found) => !isNextTitle(found) && !isCleared(found)), ...inCells];
+  const isMislabelled = (found: Finding): boolean =>
+    isNextTitle(found) || (found.detector === 'label' && rowStarts.has(found.start));
+  const kept = findings.filter((found) => !isMislabelled(found) && !isCleared(found));
+  return { findings: [...kept, ...inCells], borders };
 }

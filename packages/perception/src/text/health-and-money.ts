@@ -38,7 +38,7 @@ const BALANCES = String.raw`balances?, available (?:funds|credit|cash|to spend),
 const PAY = String.raw`salary, wages?, (?:net|gross|base|basic|overtime|total|annual|regular) pay, take-?home, take home,
   (?:ytd|total) (?:gross|net), pay rate, hourly rate, earnings, earn(?:s|ed)?, (?:i|he|she|we) makes?, income,
   paycheck, payroll, bonus(?!\s(?!of|is|was|for)\p{L}), compensation, pension, (?:brutto|netto|grund|jahres|monats)?gehalt,
-  (?:brutto|netto|stunden)?(?:lohn|verdienst), verdien(?:e|t), auszahlungsbetrag, salaire, net à payer, net imposable,
+  gesamt(?:brutto|netto), (?:brutto|netto|stunden)?(?:lohn|verdienst), verdien(?:e|t), auszahlungsbetrag, salaire, net à payer, net imposable,
   je gagne, sal[aá]rio, sueldo, nómina, gano, cobro, ganho, líquido a (?:percibir|receber), stipendio, salaris,
   nettoloon, wynagrodzenie, lön, løn, lønn, palkka, maaş, зарплата, оклад, премия, к выплате, 工[资資], 薪[资資水],
   給与, 基本給, 支給額, 年収, 급여, 기본급, 실수령액, 연봉, الراتب, वेतन`;
@@ -46,7 +46,7 @@ const BALANCES_AND_PAY = anyOf(`${BALANCES}, ${PAY}`);
 const SIGN = String.raw`(?:[$€£₹¥₩₽]|R\$|USD|EUR|GBP|CHF|INR|Rs\.?)`;
 const NUMBER = String.raw`\d{1,12}(?:[,.' ]\d{3}|,\d\d(?=,)){0,5}(?:[.,]\d\d?)?(?![\d%\/]|[.\-]\d)`;
 const AMOUNT = String.raw`-?${SIGN} ?-?${NUMBER}k?|-?${NUMBER} ?(?:${SIGN}|kr|zł|TL|руб|万?[元円]|원|ريال)`;
-const DATE = String.raw`\d{1,4}[.\/\-]\d\d?[.\/\-]\d{1,4}|\d\d?\/\d\d|\d\d? \p{L}{3,9}(?: \d{4})?|\p{L}{3,9} \d\d?(?:, \d{4})?`;
+const DATE = String.raw`\d{1,4}[.\/\-]\d\d?[.\/\-]\d{1,4}|\d\d?\/\d\d|\d\d?\.\d\d?\.(?!\d)|\d\d? \p{L}{3,9}(?: \d{4})?|\p{L}{3,9} \d\d?(?:, \d{4})?`;
 const LAST_DIGITS = String.raw`(?:\.{3}|[*•x]{1,12}|ending(?: in)?) ?\d{4}\)?`;
 
 interface Rule {
@@ -69,13 +69,14 @@ const RULES = [
     String.raw`${TESTS}[^\d\n.]{0,24}?[ :\t](?<value>${RESULT}(?![\d\-\/.]\d)(?: ?(?:%|${CLINICAL_UNIT}))?|positive|negative|(?:non-?)?reactive|(?:not )?detected)`),
   rule('HEALTH', 'It is the result of a test', String.raw`(?<![\d.,])(?<value>${RESULT} ?(?:${CLINICAL_UNIT}))(?!\p{L})`),
   rule('HEALTH', 'It reads as a medicine', String.raw`(?<!\p{L})(?<value>${MEDICINE}(?: \d{1,4}(?:[.,]\d)? ?[mμ]g)?)(?!\p{L})`),
+  rule('HEALTH', 'It reads as a medicine and its dose', String.raw`(?<!\p{L})(?<value>\p{L}{7,20} \d{1,4}(?:[.,]\d)? ?(?:[mμ]g|mcg|мг))(?![\p{L}\/])`),
   rule('HEALTH', 'It is what someone has or had',
     String.raw`\b(?:diagnosed with|suffer(?:s|ed|ing)? from|treated for|tested positive for|leidet? an|diagnosticad[oa] (?:de|con|com)|souffre d[eu']) ?(?<value>[\p{L}\d'\-]{1,30}(?: (?!(?:and|in|on|at|since|last|but|for|when|und|seit|y|en|e|em|et|depuis)\b)[\p{L}\d'\-]{1,30}){0,3})`),
   rule('HEALTH', 'It reads as an operation', String.raw`(?<!\p{L})(?<value>${OPERATION})(?!\p{L})`),
   rule('MONEY', "It is what an account holds, or pay",
     String.raw`(?<![\d.,])(?<value>${AMOUNT})(?= (?:left )?(?:in (?:my|our|your|his|her) (?:\p{L}{3,9} )?(?:account|savings)|auf (?:dem|meinem) Konto|sur mon compte|en (?:la|mi) cuenta|saved|in savings|bonus|salary|raise|gespart)|(?<=\d\d[,. ]\d{3}\D{0,4}|k) (?:a year|per year|per annum|im Jahr|par an|al año))`),
   rule('MONEY', 'Labelled as a balance or as pay',
-    String.raw`${BALANCES_AND_PAY}(?:[^\d\n.$€£₹¥]{0,30}?(?:${DATE}|${LAST_DIGITS}))??[^\d\n.$€£₹¥]{0,30}?\n?(?<value>${AMOUNT}|\d{2,3}k\b|(?<=[:\t\|=]["* ]{0,3})-?${NUMBER}|-?\d[\d,.]{0,14}[.,]\d\d(?![\d%]|[.\-]\d))`),
+    String.raw`${BALANCES_AND_PAY}(?:[^\d\n.$€£₹¥]{0,30}?(?:${DATE}|${LAST_DIGITS}))??[^\d\n.$€£₹¥]{0,30}?\n?(?<value>${AMOUNT}|\d{2,3}k\b|(?<=[:\t\|=]["* ]{0,3})-?${NUMBER}|-?\d[\d,.]{0,14}[.,]\d\d(?![\d%]|[.\-]\d|\.:))`),
 ];
 
 /** The two kinds that are masked only on request. Each costs nothing while it is off. */

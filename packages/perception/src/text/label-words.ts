@@ -27,11 +27,9 @@ const waysToAskItsName = (thing: string): string[] => [
   `name this ${thing}`,
 ];
 
-/** English, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Hindi, and the translations. */
-export const LABELS: Label[] = [
-  {
-    name: 'a reference number',
-    words: `order, invoice, tracking, tracking code, shipment, sku, isbn, ean, upc, gtin, serial,
+export const REFERENCE: Label = {
+  name: 'a reference number',
+  words: `order, invoice, tracking, tracking code, shipment, sku, isbn, ean, upc, gtin, serial,
       reference, ref, ticket, transaction, receipt, timestamp, build, version, part number,
       item number, model number, confirmation number, booking, bestellung, bestellnummer, rechnung,
       commande, facture, pedido, factura, ordine, ऑर्डर,
@@ -39,7 +37,11 @@ export const LABELS: Label[] = [
       rechnungsnummer, auftrag, auftragsnummer, sendungsnummer, artikelnummer, referenz, seriennummer, suivi, colis,
       référence, seguimiento, referencia, rastreio, rastreamento, nota fiscal, encomenda, fattura, spedizione,
       bestelling, factuur, factuurnummer, zamówienie, zamówienia, faktury, przesyłki, ${TRANSLATED.reference}`,
-  },
+};
+
+/** English, German, French, Spanish, Portuguese, Italian, Dutch, Polish and Hindi, and the translations. */
+export const LABELS: Label[] = [
+  REFERENCE,
   {
     name: 'the name of a thing',
     words: `${THINGS.flatMap(waysToAskItsName).join()},
@@ -159,11 +161,17 @@ export const LABELS: Label[] = [
       ${TRANSLATED.expiry}`,
   },
   {
+    name: "a card's expiry",
+    kind: 'EXPIRY',
+    shape: 'month-or-year',
+    words: 'exp month, exp year, expiry month, expiry year, expiration month, expiration year',
+  },
+  {
     name: "a card's security code",
     kind: 'CVV',
     shape: 'cvv',
     words: `cvv, cvc, csc, cvn, card code, card security code, card verification, security code,
-      card verification code, prüfnummer, prüfziffer, cryptogramme, código de seguridad,
+      card verification code, digits on the back, prüfnummer, prüfziffer, cryptogramme, código de seguridad,
       código de segurança, codice di sicurezza,
       ${TRANSLATED.cvv}`,
   },
@@ -174,7 +182,7 @@ export const LABELS: Label[] = [
     shape: 'account',
     words: `account number, account no, account num, acct, acc no, a/c, bank account, checking account,
       savings account, routing, aba, sort code, bsb, transit number, bban, ifsc, micr, clabe, kontonummer,
-      bankleitzahl, blz, numéro de compte, rib, número de cuenta, número da conta, numero di conto,
+      bankleitzahl, blz, numéro de compte, rib, code banque, code guichet, número de cuenta, número da conta, numero di conto,
       rekeningnummer, numer konta, खाता,
       conta, conta corrente, agência, kto, ${TRANSLATED.account}`,
   },
@@ -214,7 +222,7 @@ export const LABELS: Label[] = [
       codice fiscale, carta d'identità, patente, tessera sanitaria, paspoort, bsn,
       burgerservicenummer, rijbewijs, rijksregisternummer, pesel, nip, paszport, dowód osobisty,
       prawo jazdy, personnummer, ppsn, pps number,
-      tax reference, matrícula, carteirinha, payroll reference, ${NATIONAL_NUMBERS}`,
+      tax reference, expediente, matrícula, carteirinha, payroll reference, ${NATIONAL_NUMBERS}`,
   },
   {
     name: 'an IP address',

@@ -4,6 +4,7 @@ import { isLabel, type LabelMatch } from './labels.ts';
 import { fold, lookUp } from './lexicon.ts';
 import { nameAfterLabel } from './names.ts';
 import { type Shape, SHAPES, type ValueShape, withoutClosing } from './value-shapes.ts';
+import { UNSPACED } from './words.ts';
 
 const LOOK_AHEAD = 2200;
 const NEAR = 160;
@@ -24,6 +25,13 @@ const OUT_OF_REACH =
 
 /** A few words that fill the rest of the line. */
 const PASSPHRASE = /^\p{L}{3,20}(?: [\p{L}\d!-]{1,20}){1,6}(?=$|\n)/u;
+/** Three or more long words, with none of the small ones or the endings that a sentence has. */
+const ONLY_NOUNS = /^(?:(?![a-z]*(?:ed|ly|ing)\b)[a-z]{4,20}(?: |$)){3,}$/;
+/** Chinese or Japanese words with digits or letters at their end: 我爱北京2024. */
+const UNSPACED_PASSWORD = new RegExp(`^[${UNSPACED}]{1,12}[!-~]{3,40}(?=$|[\\s。,、])`, 'u');
+/** The end of a question in a chat, and the time and the speaker that open its answer. */
+const REPLY =
+  /^[^\n?:]{0,30}\?+ *\n(?:\[?\d[\d:/., ]{3,20}(?:[AP]M)?\]? (?:- )?)?(?:\p{L}[\p{L}\d ._-]{0,24}:|<[^<>\n]{1,24}>) /iu;
 
 function valueOf(
   shape: ValueShape,
@@ -83,7 +91,12 @@ function valueAfter(shape: Shape, after: string): Span | undefined {
       if (/^[^\n\uFFFC]{3,200}$/.test(value) && SHAPES.password.accepts(value, true)) {
         return { start, end };
       }
+      const [unspaced] = (joint && UNSPACED_PASSWORD.exec(after.slice(start))) ?? [];
+      if (unspaced && /\d{3}/.test(unspaced) && /:/.test(joint?.[0] ?? ''))
+        return { start, end: start + unspaced.length };
       const [phrase = ''] = (joint && PASSPHRASE.exec(after.slice(start))) ?? [];
+      if (/ is /.test(joint?.[0] ?? '') && ONLY_NOUNS.test(phrase))
+        return { start, end: start + phrase.length };
       // After "is", words are mostly the rest of a sentence, unless a number ends them.
       if (
         (joint?.[0].includes(':') || /\d!?$/.test(phrase)) &&
@@ -104,8 +117,20 @@ function valueAfter(shape: Shape, after: string): Span | undefined {
   }
 }
 
+/** A reply of one word is the value. In a longer one, the value has to look like one. */
+function valueInReply(shape: Shape, after: string, from: number): Span | undefined {
+  const [reply = ''] = after.slice(from).split('\n', 1);
+  const lead = reply.trim().includes(' ') ? ' ' : ': ';
+  const value = valueAfter(shape === 'likely-password' ? 'password' : shape, lead + reply);
+  const shift = from - lead.length;
+  return value && { start: value.start + shift, end: value.end + shift };
+}
+
 /** The value after a label, or each of a list of them. */
 function valuesAfter(shape: Shape, after: string): Span[] {
+  const [opening] = REPLY.exec(after) ?? [];
+  const isAnswered = opening && !isLabel(/[\p{L} ]*(?=: $)/u.exec(opening)?.[0].trim() ?? '');
+  if (isAnswered) return [valueInReply(shape, after, opening.length) ?? []].flat();
   const [list = ''] = LIST.exec(after) ?? [];
   const items = Array.from(list.slice(1).matchAll(ITEM)).flatMap(({ 0: item, index }) => {
     const value = valueAfter(shape, `: ${item}`);

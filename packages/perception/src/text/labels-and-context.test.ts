@@ -195,3 +195,48 @@ describe('health and money', () => {
     expect(await marked(text, undefined, ['HEALTH', 'MONEY'])).toBe(text);
   });
 });
+
+describe('a secret that answers a question in a chat', () => {
+  findsEach([
+    "a: what's the wifi password?\nb: «PASSWORD purplegiraffe42»",
+    "[18:01] a: wifi password?\n[18:02] b: it's «PASSWORD Sunny2025!»",
+    '<a> what is the door code?\n<b> «PIN 4471»',
+    'a: do you know the password?\nb: no idea, sorry',
+    'Forgot your password?\nPassword: «PASSWORD hunter22»',
+  ]);
+});
+
+describe('passwords made of words', () => {
+  findsEach([
+    'the wifi password is «PASSWORD correct horse battery»',
+    'Your password is being changed today',
+    '密码：«PASSWORD 我爱北京2024»',
+    '密码：至少8位',
+  ]);
+});
+
+describe("a card's details in words and in fields", () => {
+  findsEach([
+    'Amex «CARD 3782 822463 10005», expires «EXPIRY 04/28», code «CVV 7741»',
+    '«CARD 4111 1111 1111 1111», good till «EXPIRY March 2029» and the three digits on the back are «CVV 552»',
+    '{"exp_month": «EXPIRY 4», "exp_year": «EXPIRY 2028»}',
+  ]);
+});
+
+describe('a CSV keeps its columns', () => {
+  findsEach([
+    'id,note,phone,dob\n1,"first line\nsecond line",«PHONE 6145550172»,«DOB 07/19/1968»',
+    'id,colour,password\n17,red,«PASSWORD hunter22x»\n18,blue,«PASSWORD sunshine9»',
+    'id,street,town,size\n1,«ADDRESS 12 Elm Street»,«ADDRESS Leeds LS8 4QT»,4',
+  ]);
+});
+
+describe('more forms of labels and amounts', () => {
+  findsEach([
+    'From: «NAME =?UTF-8?B?QW5uYSBTY2htaWR0?=» <«EMAIL as@post.example»>',
+    'Fødselsnummeret mitt er «ID 17038549271»',
+    'My employee no is «ID 004719»',
+    'Kontostand am 30.04.: «MONEY 6.112,40 EUR»',
+    'Toma «HEALTH sertralina 50 mg»',
+  ]);
+});

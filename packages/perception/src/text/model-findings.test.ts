@@ -18,7 +18,7 @@ test.each([
   ['Sender: Star', 'Star', 'name', 0.6],
   ['Re: Winter', 'Winter', 'name', 0.7],
   ['call parseEnvelope(text)', 'parseEnvelope', 'name', 0.99],
-  ['let ok: boolean;\n', 'boolean', 'name', 0.9],
+  ['let label: string;\n', 'string', 'name', 0.9],
   ['Ln 12, Col 48', 'Ln 12, Col 48', 'address', 0.99],
   ['501 Jeans', '501 Jeans', 'address', 0.99],
 ] as const)('%j is left, whatever the model guesses', async (text, guess, topic, odds) => {

@@ -1,6 +1,8 @@
 import type { Finding, Span, TextKind } from '@chaperone/core';
 import type { NameModel, TaggedWord, Topic } from '../models/name-model.ts';
 import { ARABIC, isArabicGivenName, isNoArabicName, mayBeArabicVerb } from './arabic-names.ts';
+import { REFERENCE } from './label-words.ts';
+import { findLabels } from './labels.ts';
 import { fold, lookUp } from './lexicon.ts';
 import { HONORIFICS } from './name-words.ts';
 import { isWordInCode, mayBeAddress, mayBeName, opensAsWord } from './plausible-values.ts';
@@ -70,8 +72,11 @@ const POSITION =
 const MOST_CHARACTERS = 1_000_000;
 
 /** Marks what is known to be something else: an amount, a position, or a value that the rules are sure of. */
-function takenIn({ text, findings }: Draft): Uint8Array {
+function takenIn({ text, findings }: Draft, topic: Topic): Uint8Array {
   const taken = new Uint8Array(text.length);
+  // An address ends before "tracking" or "order".
+  for (const { label, start, end } of topic === 'address' ? findLabels(text) : [])
+    if (label === REFERENCE && /, $/.test(text.slice(start - 2, start))) taken.fill(1, start, end);
   for (const { 0: other, index } of [...text.matchAll(AMOUNT), ...text.matchAll(POSITION)])
     taken.fill(1, index, index + other.length);
   for (const { kind, start, end, detector } of findings) {
@@ -102,7 +107,7 @@ function completesName(text: string, words: TaggedWord[], at: number): boolean {
 function runsOf(draft: Draft, words: TaggedWord[], topic: Topic): TaggedWord[][] {
   const { starts, part } = READINGS[topic];
   if (!words.some((word) => word[topic] >= starts)) return [];
-  const [{ text }, taken] = [draft, takenIn(draft)];
+  const [{ text }, taken] = [draft, takenIn(draft, topic)];
   const written = ({ start, end }: Span): string => text.slice(start, end);
   const reaches = (word: TaggedWord, level: 'joins' | 'starts'): boolean => {
     if (word[topic] < READINGS[topic][level]) return false;

@@ -15,7 +15,9 @@ const PERCENT = String.raw`%[0-7][\da-fA-F]|%[c-fC-F][\da-fA-F](?:%[89abAB][\da-
 /** A terminal's colour code, as it is or as JSON and logs write it. */
 const COLOUR = String.raw`(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)`;
 const QUOTED_PRINTABLE = String.raw`=\r?\n|=[0-7][\dA-F]|=[C-F][\dA-F](?:(?:=\r?\n)?=[89AB][\dA-F]){0,3}`;
-const ODDITIES = String.raw`${PLACEHOLDER}|${COLOUR}|${ESCAPE}|${PERCENT}|\+|\r\n?|[^\0-\x7f]`;
+/** A name or a subject in a mail's header, in Base64. */
+const ENCODED_WORD = String.raw`=\?[Uu][Tt][Ff]-8\?[Bb]\?[\w+\/=]{4,400}\?=`;
+const ODDITIES = String.raw`${PLACEHOLDER}|${ENCODED_WORD}|${COLOUR}|${ESCAPE}|${PERCENT}|\+|\r\n?|[^\0-\x7f]`;
 const ODDITY = new RegExp(ODDITIES, 'gu');
 const ODDITY_IN_MAIL = new RegExp(`${QUOTED_PRINTABLE}|${ODDITIES}`, 'gu');
 /**
@@ -93,6 +95,7 @@ export function normalise(source: string, isUrl = false): Normalised {
     const inUrl = (urls[nextUrl]?.start ?? Infinity) <= at;
     if (found.startsWith('[')) return MASKED;
     if (/.[[(]/.test(found)) return '';
+    if (found.startsWith('=?')) return plain(Buffer.from(found.slice(10, -2), 'base64').toString());
     if (found.startsWith('=')) {
       const decoded = decodedBytes(found.replace(/=(?:\r?\n)?/g, ''));
       // No mail program escapes a plain letter or digit, so this is a value: "phone=4155550132".

@@ -9,7 +9,7 @@ import {
   type TextKind,
 } from '@chaperone/core';
 import { LRUCache } from 'lru-cache';
-import { withColumns } from './columns.ts';
+import { withColumns, withinCells } from './columns.ts';
 import { findByField } from './fields.ts';
 import { type Normalised, normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
@@ -42,6 +42,8 @@ interface Reading extends Draft {
   normalised: Normalised;
   /** How much of `text` is the label that was put before the passage. */
   lead: number;
+  /** Where the separators of a CSV stand. */
+  borders: Set<number>;
 }
 
 const shifted = <T extends Span>(span: T, by: number): T => ({
@@ -80,7 +82,7 @@ async function read(
     normalised,
     text,
     lead: text.length - normalised.text.length,
-    findings: await withColumns(text, pieces.flat(), optional, signal),
+    ...(await withColumns(text, pieces.flat(), optional, signal)),
   };
 }
 
@@ -91,8 +93,10 @@ const NAMES_GOODS =
 const NAMES_A_THING =
   /\b(?:[Pp]roduct|[Ii]tem|[Bb]rand|[Cc]ompany|Artikel|Produit|Producto)(?: [Nn]ame)?: (?:\p{Lu}\p{L}+ )?$/u;
 
-function inPassage({ passage, normalised, text, lead }: Reading, findings: Finding[]): Finding[] {
+function inPassage(reading: Reading, findings: Finding[]): Finding[] {
+  const { passage, normalised, text, lead, borders } = reading;
   const mapped = findings
+    .flatMap((finding) => withinCells(text, finding, borders))
     // The model may take the label for the start of a name or an address.
     .flatMap((finding) => {
       if (finding.start >= lead) return finding;

@@ -101,6 +101,11 @@ export const SHAPES = {
     pattern: whole(String.raw`(?<![/.-])(?:0?[1-9]|1[0-2]) ?/ ?(?:20)?[2-4]\d(?!/)`),
     reach: 2,
   },
+  'month-or-year': {
+    pattern: whole(String.raw`(?:20)?\d\d?`),
+    reach: 0,
+    accepts: (_, stated) => stated,
+  },
   cvv: {
     pattern: whole(String.raw`\d{3}[ -]?\d{3}|\d{3,4}(?![/-]\d| digits)`),
     reach: 4,
