@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { attachChrome, findBrowsers, type Chrome } from '@chaperone/browser';
 import type { AttachWay } from '@chaperone/core';
@@ -56,10 +58,12 @@ test('each way of not getting in has its own message', async () => {
   const { port } = new URL(closed.url());
   const endpoint = (url: string) => attach({ way: 'endpoint', url });
   await expect(endpoint(`127.0.0.1:${port}`)).rejects.toThrow('is not a DevTools endpoint');
-  delete closed.routes['/json/version'];
-  await expect(endpoint(`http://127.0.0.1:${port}`)).rejects.toThrow(
+  const empty = createServer((_, response) => response.writeHead(404).end()).listen(0, '127.0.0.1');
+  await once(empty, 'listening');
+  await expect(endpoint(`127.0.0.1:${(empty.address() as AddressInfo).port}`)).rejects.toThrow(
     /answered 404.*everyday Chrome/,
   );
+  empty.close();
   await expect(
     endpoint(`${rig.chromium.endpoint.replace('http', 'ws')}/devtools/browser/old`),
   ).rejects.toThrow('changes each time');

@@ -6,7 +6,11 @@ import { refineWith } from './model-findings.ts';
 async function kept(text: string, guess: string, topic: Topic, odds: number): Promise<string[]> {
   const from = text.indexOf(guess);
   const words = Array.from(text.matchAll(/[\p{L}\d]+|\S/gu), ({ 0: word, index: start }) => ({
-    ...{ start, end: start + word.length, name: 0, address: 0, health: 0 },
+    start,
+    end: start + word.length,
+    name: 0,
+    address: 0,
+    health: 0,
     [topic]: start >= from && start < from + guess.length ? odds : 0,
   }));
   const refine = refineWith({ tag: () => Promise.resolve([words]) });
