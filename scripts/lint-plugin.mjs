@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-const APP_IMPORTS = ['core', 'engine', 'perception', 'providers'];
+const APP_IMPORTS = ['core', 'engine', 'perception', 'providers', 'side-panel'];
 // The first folder that matches decides. The engine may import every package.
 const MAY_IMPORT = Object.entries({
   'apps/desktop/src/renderer/': ['core'],
@@ -16,6 +16,7 @@ const MAY_IMPORT = Object.entries({
   'packages/agent/': ['core', 'runs', 'tools', 'providers'],
   'packages/workflows/': ['core', 'runs', 'tools'],
   'packages/mcp/': ['core', 'runs', 'tools'],
+  'packages/side-panel/': ['core', 'browser', 'privacy', 'runs'],
   'packages/engine/': undefined,
   'packages/': ['core'],
 });

@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { chromium as playwright, type Browser, type Page } from 'playwright-core';
-import { EXTENSION_ID } from '../../packages/engine/src/native-host/identity.ts';
+import { EXTENSION_ID } from '../../packages/side-panel/src/host/identity.ts';
 import { ROOT, type TestApp } from '../rig/app.ts';
 import { startChromium } from '../rig/chromium.ts';
 import { chaperone } from '../rig/command.ts';

@@ -26,7 +26,7 @@ import { readAdminPolicy } from './admin-policy.ts';
 import type { EngineParts, Handlers } from './area.ts';
 import { dashboardArea } from './dashboard/handlers.ts';
 import { DiagnosticLog } from './diagnostic-log.ts';
-import { extensionArea } from './extension/handlers.ts';
+import { extensionArea } from './extension-handlers.ts';
 import { runsArea } from './runs/handlers.ts';
 import { SettingsRules } from './runs/run-rules.ts';
 import { checkSiteRules } from './runs/site-rules.ts';

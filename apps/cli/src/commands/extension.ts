@@ -2,7 +2,8 @@ import { fileURLToPath } from 'node:url';
 import path from 'node:path';
 import { ChaperoneError } from '@chaperone/core';
 import { defaultHome } from '@chaperone/engine/home';
-import { HostRegistry, runNativeHost } from '@chaperone/engine/native-host';
+import { HostRegistry } from '@chaperone/side-panel/host';
+import { runNativeHost } from '../native-host.ts';
 
 interface Flags {
   userDataDir?: string;

@@ -1,5 +1,5 @@
 import { messageOf } from '@chaperone/core';
-import { rememberLaunch } from '@chaperone/engine/native-host';
+import { rememberLaunch } from '@chaperone/side-panel/host';
 import { app, dialog, globalShortcut, ipcMain, nativeTheme } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';

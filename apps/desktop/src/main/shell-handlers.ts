@@ -1,4 +1,4 @@
-import { HostRegistry } from '@chaperone/engine/native-host';
+import { HostRegistry } from '@chaperone/side-panel/host';
 import { app, clipboard, dialog, shell, type BrowserWindow } from 'electron';
 import { writeFile } from 'node:fs/promises';
 import type { ShellHandlers, ShellInfo } from '../bridge/shell-protocol.ts';

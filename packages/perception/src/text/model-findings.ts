@@ -76,7 +76,7 @@ function takenIn({ text, findings }: Draft, topic: Topic): Uint8Array {
   const taken = new Uint8Array(text.length);
   // An address ends before "tracking" or "order".
   for (const { label, start, end } of topic === 'address' ? findLabels(text) : [])
-    if (label === REFERENCE && /, $/.test(text.slice(start - 2, start))) taken.fill(1, start, end);
+    if (label === REFERENCE && text.endsWith(', ', start)) taken.fill(1, start, end);
   for (const { 0: other, index } of [...text.matchAll(AMOUNT), ...text.matchAll(POSITION)])
     taken.fill(1, index, index + other.length);
   for (const { kind, start, end, detector } of findings) {

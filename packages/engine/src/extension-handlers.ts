@@ -1,9 +1,8 @@
 import type { Socket } from 'node:net';
 import type { EngineClient, extensionCommands } from '@chaperone/core';
-import type { Area, EngineParts } from '../area.ts';
-import { Pairings } from './pairings.ts';
-import { panelHandlers } from './panel-handlers.ts';
-import { servePanel } from './panel-session.ts';
+import { Pairings, panelHandlers, servePanel } from '@chaperone/side-panel';
+import type { Area, EngineParts } from './area.ts';
+import { channelOn } from './socket/protocol.ts';
 
 interface ExtensionArea extends Area<typeof extensionCommands> {
   /** Gives the function that serves one extension's connection. */
@@ -20,7 +19,8 @@ export function extensionArea(parts: EngineParts): ExtensionArea {
     },
     serverFor(engine) {
       const handlers = panelHandlers(parts, engine);
-      return (socket) => servePanel(socket, { parts, engine, pairings, handlers });
+      return (socket) =>
+        servePanel(socket, channelOn(socket), { parts, engine, pairings, handlers });
     },
   };
 }

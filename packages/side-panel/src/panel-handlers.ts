@@ -9,7 +9,7 @@ import {
 } from '@chaperone/core';
 import { safe } from '@chaperone/privacy';
 import type { Run } from '@chaperone/runs';
-import type { EngineParts } from '../area.ts';
+import type { PanelParts } from './parts.ts';
 
 export type PanelHandlers = {
   [Name in PanelCommandName]: (
@@ -22,7 +22,7 @@ const NOT_FOUND =
   'browser: attach this one under Chrome in the app.';
 
 /** The commands that only the panel has. */
-export function panelHandlers(parts: EngineParts, engine: EngineClient): PanelHandlers {
+export function panelHandlers(parts: PanelParts, engine: EngineClient): PanelHandlers {
   const { chrome, runs, queue, settings, emit } = parts;
   const lastLooks = new WeakMap<Run, Look>();
   engine.subscribe((event) => {

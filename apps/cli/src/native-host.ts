@@ -8,11 +8,15 @@ import {
   type FromNativeHost,
   type ToNativeHost,
 } from '@chaperone/core';
-import { dialApp, TurnedAwayError } from '../socket/client.ts';
-import { readLines, writeLine } from '../socket/protocol.ts';
-import { launchApp } from './app-launch.ts';
-import { frame, partsOf, readFrames } from './framing.ts';
-import { EXTENSION_ORIGIN } from './identity.ts';
+import { dialApp, TurnedAwayError } from '@chaperone/engine/client';
+import { readLines, writeLine } from '@chaperone/engine/socket-lines';
+import {
+  EXTENSION_ORIGIN,
+  frame,
+  launchApp,
+  partsOf,
+  readFrames,
+} from '@chaperone/side-panel/host';
 
 const LOOK_AGAIN_MS = 1000;
 const STARTING_MS = 90_000;

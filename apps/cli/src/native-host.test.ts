@@ -3,14 +3,14 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { connectRpc, PANEL_PROTOCOL } from '@chaperone/core';
+import { createEngine } from '@chaperone/engine';
+import { EXTENSION_ORIGIN, frame, partsOf, readFrames } from '@chaperone/side-panel/host';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { createEngine } from '../engine.ts';
-import { frame, partsOf, readFrames } from './framing.ts';
-import { runNativeHost } from './host.ts';
-import { EXTENSION_ORIGIN } from './identity.ts';
+import { runNativeHost } from './native-host.ts';
 
 const SECRET = 's'.repeat(32);
-const sample = (name: string) => new URL(`../../samples/${name}`, import.meta.url);
+const sample = (name: string) =>
+  new URL(`../../../packages/engine/samples/${name}`, import.meta.url);
 
 let home: string;
 beforeEach(async () => {

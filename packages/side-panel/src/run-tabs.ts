@@ -1,11 +1,11 @@
 import { isUnderWay, messageOf, type RunTabs } from '@chaperone/core';
 import type { Run } from '@chaperone/runs';
-import type { EngineParts } from '../area.ts';
+import type { PanelParts } from './parts.ts';
 
 // A pop-up can join a run, or a tab leave it, with no event of the engine's to say so.
 const LOOK_AGAIN_MS = 400;
 
-type TabParts = Pick<EngineParts, 'runs' | 'chrome'>;
+type TabParts = Pick<PanelParts, 'runs' | 'chrome'>;
 
 /** Runs in a browser of their own, or over in a moment, get no group. */
 const hasGroup = ({ timeline }: Run): boolean => !['look', 'demo'].includes(timeline.summary.kind);

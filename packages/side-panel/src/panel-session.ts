@@ -11,24 +11,24 @@ import {
   type PanelCommandName,
   type PanelForEngine,
   type PanelStanding,
+  type ParentChannel,
 } from '@chaperone/core';
 import type { z } from 'zod';
-import type { EngineParts } from '../area.ts';
-import { channelOn } from '../socket/protocol.ts';
+import type { PanelParts } from './parts.ts';
 import type { Pairings, Visit } from './pairings.ts';
 import type { PanelHandlers } from './panel-handlers.ts';
 import { panelShareOf, sendAsPanel } from './panel-role.ts';
 import { reportRunTabs } from './run-tabs.ts';
 
-interface PanelParts {
-  parts: EngineParts;
+interface Served {
+  parts: PanelParts;
   engine: EngineClient;
   pairings: Pairings;
   handlers: PanelHandlers;
 }
 
 /** Serves one extension. Until it is paired it gets nothing. Its runs go on when it goes away. */
-export function servePanel(socket: Socket, served: PanelParts): void {
+export function servePanel(socket: Socket, channel: ParentChannel, served: Served): void {
   const { parts, engine, pairings, handlers } = served;
   let hasGreeted = false;
   let visit: Visit | undefined;
@@ -53,7 +53,7 @@ export function servePanel(socket: Socket, served: PanelParts): void {
     stopSharing = standing.state === 'ready' && !socket.destroyed ? share() : undefined;
   }
 
-  const panel = connectRpc<PanelForEngine>(channelOn(socket), {
+  const panel = connectRpc<PanelForEngine>(channel, {
     async greet(given) {
       const greeting = parsePlainly(PanelGreeting, given);
       if (hasGreeted) throw new ChaperoneError('refused', 'A connection is greeted once.');
