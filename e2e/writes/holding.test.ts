@@ -349,3 +349,14 @@ test('an editor that copies its text out when a key comes up sends what was ente
   await on('Save', 'click');
   expect(arrived('/copied')).toMatchObject([{ body: 'text=row+4' }]);
 });
+
+test('a card counts the ticked rows of a list of plain boxes, and names a page by its title', async () => {
+  const row = (name: string, state = '') =>
+    `<div><input type="checkbox" class="pick" ${state}>${name}</div>`;
+  const { attempt, ref, cards } = await rig.open(
+    `<title>Open issues</title>${row('Leak', 'checked')}${row('Crash', 'checked')}${row('Typo')}<button>Delete</button>`,
+    { answer: DENY },
+  );
+  await attempt('click', { ref: await ref('Delete') });
+  expect(cards).toMatchObject([{ details: ['Page: Open issues', 'Items: 2'] }]);
+});

@@ -38,6 +38,8 @@ export interface FormFacts {
 export interface PageFacts {
   /** The main heading of its dialog, else of the page. */
   heading: string;
+  /** The document's title, for a card about a page with no heading. */
+  title?: string;
   /** The nearest question before it, such as "Delete these orders?". */
   question: string;
   /** Lines between that question and the element that count things, such as "Orders: 15". */

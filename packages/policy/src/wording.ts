@@ -37,7 +37,7 @@ const ON_A_BUTTON: [ProtectedClass, RegExp][] = [
     anyOf(`buy, purchase(?! history| details), pay(?! attention), donate, pre-?order, ^order$,
       order (?:now|it|today|for), (?:place|confirm|complete|submit|finish|finali[sz]e) (?:\\w+ )?(?:order|bid|booking|reservation|payment|checkout|transfer|trade),
       (?:make|send|authori[sz]e|schedule) (?:a )?payment, book (?:now|it|this|and), ^book$, reserve, rent (?:now|for), bid now,
-      subscribe, upgrade, renew, start (?:\\w+ ){0,2}(?:trial|subscription|membership), transfer, withdraw, send money, top up, charge my, ^sell(?: now)?$,
+      subscribe, upgrade, renew, start (?:\\w+ ){0,2}(?:trial|subscription|membership), transfer(?! ownership), withdraw, send money, top up, charge my, ^sell(?: now)?$,
       kaufen, bestellen, (?:be)?zahlen, buchen, spenden, überweisen, abonnieren, zahlungspflichtig, kostenpflichtig, (?:bestellung|kauf) (?:abschließen|aufgeben|absenden|bestätigen),
       acheter, achetez, payer, payez, commander, réserver, s'abonner, (?:passer|valider|confirmer) (?:la|ma|votre|le) (?:commande|paiement),
       comprar, pagar, reservar, donar, suscribirse, transferir, (?:realizar|confirmar|finalizar|fazer|tramitar) (?:el |la |o |a )?(?:pedido|compra|pago|pagamento),

@@ -143,6 +143,15 @@ test.each([
   ['Save', 'POST /orders quantity=10', 'unknown'],
   ['Save', 'POST /log', 'unknown'],
   ['Preview', 'POST /wiki?do=edit text=a&do[preview]=Preview', 'harmless'],
+  ['Preview page', 'POST /wiki/Notes text=a&preview=Preview+Page', 'harmless'],
+  ['Add', 'POST /admin/general/perm subject=dev2&group=dev1', 'account'],
+  ['Write', 'POST /team/proj/settings/collaboration/access_mode uid=2&mode=2', 'account'],
+  ['Administrator', 'POST /api/x uid=2&mode=3', 'account'],
+  ['Update settings', 'POST /proj/settings/public_access unit=1', 'account'],
+  ['Yes', 'POST /proj/settings action=visibility&repo_id=1', 'account'],
+  ['Yes', 'POST /org/acme/teams/owners/action/leave', 'account'],
+  ['Transfer ownership', 'POST /api/x', 'account'],
+  ['Save', 'POST /staff/leave days=3', 'unknown'],
   ['Add', 'POST /todo-list', 'unknown'],
   ['Update', 'POST /contact-info', 'unknown'],
   ['Create', 'POST /workspaces', 'unknown'],
@@ -153,6 +162,15 @@ test.each([
   ['Add to basket', 'POST /checkout.html', 'unknown'],
 ])('after “%s”, %s is %s', (name, request, expected) => {
   expect(kindOf(request, { cause: causeOf(clickOn(name)) })).toBe(expected);
+});
+
+test.each([
+  ['Manage permissions and groups', 'account'],
+  ['Zugriffsrechte', 'account'],
+  ['Members', 'unknown'],
+])('a change that says nothing, under the heading “%s”, is %s', (surroundings, expected) => {
+  const cause = causeOf({ kind: 'click', element: button('Add', { surroundings }) });
+  expect(kindOf('POST /admin/x subject=dev2', { cause })).toBe(expected);
 });
 
 test('the current workspace is a change when it holds what was typed or ticked', () => {

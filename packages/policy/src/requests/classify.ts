@@ -1,13 +1,7 @@
 // Decides what kind of request this is, from the request together with the page that sends it.
 import type { ProtectedClass } from '@chaperone/core';
-import {
-  classesWorded,
-  GIVES_ACCESS,
-  PERMISSION_FIELD,
-  plain,
-  ROLE_FIELD,
-  wordsOf,
-} from '../wording.ts';
+import { classesWorded, plain } from '../wording.ts';
+import { changesAccessField, CHOICE_TYPES, isAboutAccess } from './access.ts';
 import type { Cause, ChangedField } from './causes.ts';
 import {
   carriesToken,
@@ -52,11 +46,6 @@ export interface RequestContext {
 }
 
 const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
-const CHOICE_TYPES = /checkbox|switch|radio|select/;
-const WAY_INTO_ACCOUNT = /\b(?:recovery (?:e ?mail|phone)|forward(?:ing)? (?:to|address))\b/;
-const CONTACT_FIELD = /\b(?:e ?mail|phone|mobile|user ?name)\b/;
-const OWN_ACCOUNT =
-  /\b(?:account|profile|security|sign.in|login) (?:settings|details)|^(?:(?:my|your|edit) )?(?:account|profile)$/;
 
 const harmless = (why: Extract<RequestKind, { kind: 'harmless' }>['why']): RequestKind => ({
   kind: 'harmless',
@@ -67,18 +56,6 @@ function protectedAs(found: ProtectedClass[]): RequestKind {
   // A payment carries a message, and a new account a password. The greater class speaks for both.
   const lesser = [found.includes('buy') && 'send', found.includes('account') && 'sign-in'];
   return { kind: 'protected', classes: [...new Set(found)].filter((it) => !lesser.includes(it)) };
-}
-
-function changesAccount({ changed, cause }: RequestContext): boolean {
-  const isOwnAccount = OWN_ACCOUNT.test(plain(cause?.page?.heading ?? ''));
-  return changed.some(({ label, name, type, was, now }) => {
-    const isNamed = (pattern: RegExp): boolean =>
-      pattern.test(plain(label)) || pattern.test(wordsOf(name));
-    if (isNamed(WAY_INTO_ACCOUNT) || (isOwnAccount && isNamed(CONTACT_FIELD))) return true;
-    if (isNamed(ROLE_FIELD) && GIVES_ACCESS.test(plain(`${was} ${now}`))) return true;
-    // A row's checkbox is named for its row, which may be a user called admin.
-    return CHOICE_TYPES.test(type) && isNamed(PERMISSION_FIELD) && !isNamed(/^select/);
-  });
 }
 
 /** What the action's own words, and what was chosen before it, say about a request that says nothing. */
@@ -141,8 +118,8 @@ function harmlessByName(facts: RequestFacts, context: RequestContext): RequestKi
   if (facts.graphql === 'query' || lastStepOf(facts) === 'preview') return harmless('read');
   // The button that was pressed says more than the address that its form shares with "Save".
   const isPreview =
-    context.cause?.label === 'preview' &&
-    facts.fields.some(({ value }) => plain(value) === 'preview');
+    /^preview(?: \w+)?$/.test(context.cause?.label ?? '') &&
+    facts.fields.some(({ value }) => plain(value) === context.cause?.label);
   if (isPreview && classesAnnounced(facts).length === 0) return harmless('read');
   const savesText = context.carriesTypedText && context.cause?.kind === 'save';
   const reports =
@@ -186,7 +163,9 @@ export function classifyRequest(facts: RequestFacts, context: RequestContext): R
   const byName = harmlessByName(facts, context);
   if (byName) return byName;
 
-  const account: ProtectedClass[] = changesAccount(context) ? ['account'] : [];
+  const account: ProtectedClass[] = changesAccessField(context.changed, context.cause)
+    ? ['account']
+    : [];
   const own = ownClasses(facts, context);
   if (own.length > 0) return protectedAs([...own, ...account]);
   const byLooks = harmlessByLooks(facts, context);
@@ -195,5 +174,7 @@ export function classifyRequest(facts: RequestFacts, context: RequestContext): R
   const onlySavesDraft = isAboutDraft(facts) && context.cause?.classes.length === 0;
   const inherited = account.length > 0 || onlySavesDraft ? account : classesOfCause(facts, context);
   if (inherited.length > 0) return protectedAs(inherited);
-  return harmlessByCause(facts, context) ?? { kind: 'unknown' };
+  const byCause = harmlessByCause(facts, context);
+  if (byCause) return byCause;
+  return isAboutAccess(facts, context.cause) ? protectedAs(['account']) : { kind: 'unknown' };
 }

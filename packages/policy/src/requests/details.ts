@@ -157,11 +157,11 @@ function distinct(details: Detail[]): Detail[] {
 
 export function detailsOf(evidence: Evidence): Detail[] {
   const { classes, element, request } = evidence;
-  const { question = '', heading = '' } = element?.page ?? {};
+  const { question = '', heading = '', title = '' } = element?.page ?? {};
   // The main heading is often the site's name, and the nearest one the thing in hand.
   const nearest =
     (element?.surroundings.length ?? 0) <= LONGEST_HEADING ? element?.surroundings : '';
-  const place = [...new Set([heading, nearest])].filter(Boolean).join(' › ');
+  const place = [...new Set([heading, nearest])].filter(Boolean).join(' › ') || title;
   const code = classes.includes('run-code') && request && codeIn(request);
   const specific: Detail[] = [
     ...(classes.includes('send') ? messageOf(evidence) : []),

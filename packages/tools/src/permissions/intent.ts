@@ -42,6 +42,16 @@ function isConfirmation(action: Action | undefined): boolean {
   return action !== undefined && effectOf(action).confirms === true;
 }
 
+/** A link such as "Drop" often leads to a page whose own form does the thing. */
+function submitsPageOf(link: Action | undefined, next: Action): boolean {
+  if (link?.kind !== 'click' || next.kind !== 'click') return false;
+  const { submits, form, frameUrl } = next.element;
+  const isOwnForm = webAddress(form?.action ?? '')?.pathname === webAddress(frameUrl)?.pathname;
+  return (
+    submits && isOwnForm && frameUrl === link.element.href && frameUrl !== link.element.frameUrl
+  );
+}
+
 function isSameRequest(one: RequestFacts, other: RequestFacts): boolean {
   const items = (facts: RequestFacts): string => itemsOf(facts).toSorted().join();
   return shapeOf(one) === shapeOf(other) && items(one) !== '' && items(one) === items(other);
@@ -132,7 +142,8 @@ export class Intent {
 
   /** What the yes still covers if `next` only answers the site's own "Are you sure?". */
   confirmedBy(next: Action): Grant | undefined {
-    if (!this.isPersons || isConfirmation(this.#action) || !isConfirmation(next)) return undefined;
+    if (!this.isPersons || isConfirmation(this.#action)) return undefined;
+    if (!isConfirmation(next) && !submitsPageOf(this.#action, next)) return undefined;
     const [sent, ...others] = this.#sent;
     if (next.kind === 'dialog')
       return sent ? undefined : { classes: this.approved, byPerson: true };

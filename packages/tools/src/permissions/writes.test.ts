@@ -97,6 +97,18 @@ describe('a yes to a click', () => {
   });
 
   test.each([
+    ['/items/drop', 1],
+    ['/other/drop', 2],
+  ])('on a link covers the form of the page that it opens, posted to %s', async (path, cards) => {
+    const { click, person } = setUp();
+    const href = 'https://shop.example/items/drop';
+    await click(button('Drop', { role: 'link', href }));
+    const posts = form({ action: `https://shop.example${path}` });
+    await click(button('Drop table', { submits: true, form: posts, frameUrl: href }));
+    expect(person.cards).toHaveLength(cards);
+  });
+
+  test.each([
     ['ids=1&ids=2&sure=yes', 1],
     ['ids=1&ids=3&sure=yes', 2],
   ])('covers the confirmed form %s only for the same items', async (body, cards) => {

@@ -46,6 +46,18 @@ function priceBeside({ parentElement: around }: Element): string {
   return PRICE.test(text) ? text : '';
 }
 
+/** The ticked rows of a list that is drawn with plain boxes. Its checkboxes are alike, and have no label. */
+function tickedBoxRows(): Element[] {
+  const boxes = [...document.querySelectorAll<HTMLInputElement>('input[type="checkbox"][class]')]
+    .slice(0, MOST_ITEMS)
+    .filter((box) => !box.labels?.length && isRendered(box));
+  const hasTwin = (box: Element): boolean =>
+    boxes.some((other) => other !== box && other.className === box.className);
+  return boxes
+    .filter((box) => box.checked && hasTwin(box))
+    .flatMap((box) => closest(box, ({ textContent }) => textContent.trim() !== '') ?? []);
+}
+
 function itemsFor(element: Element): string[] {
   const own = element.closest(MENU) ? null : element.closest(ROW);
   const selected = [...document.querySelectorAll(SELECTED)]
@@ -53,7 +65,8 @@ function itemsFor(element: Element): string[] {
     .filter((each) => !each.closest(`${MENU},[role="tree"]`))
     .flatMap((each) => each.closest(ROW) ?? []);
   const isOnlyAButton = own && squash(own.textContent) === squash(element.textContent);
-  const rows = own && !isOnlyAButton ? [own] : [...new Set(selected)];
+  const rows =
+    own && !isOnlyAButton ? [own] : [...new Set(selected.length > 0 ? selected : tickedBoxRows())];
   return rows.map((row) => squash(row.textContent.slice(0, LONGEST_LINE)));
 }
 
@@ -76,6 +89,7 @@ export function pageFactsOf(element: Element): PageFacts {
   const heading = [...headings].findLast(isRendered);
   return {
     heading: heading ? textOf(heading) : '',
+    title: document.title,
     question,
     counts: question ? counts.filter(Boolean) : [],
     // A basket's total in the page's header must not stand in for the price beside the button.
