@@ -8,6 +8,7 @@ import {
   type SourcedPassage,
 } from '@chaperone/core';
 import { LRUCache } from 'lru-cache';
+import { withAnnouncedSecrets } from './announced-secrets.ts';
 import { kindsSkippedAt } from './levels.ts';
 
 // Several long documents' worth.
@@ -42,7 +43,7 @@ export class DetectionCache {
     const answers = new Map<SourcedPassage, Finding[]>();
     for (const [url, group] of byUrl) {
       const skip = kindsSkippedAt(settings, url);
-      const found = await this.#findAllBut(skip, group, signal);
+      const found = await this.#findAllBut(skip, withAnnouncedSecrets(group), signal);
       for (const [index, passage] of group.entries())
         answers.set(passage, found[index]?.filter(({ kind }) => !skip.includes(kind)) ?? []);
     }

@@ -240,3 +240,12 @@ describe('more forms of labels and amounts', () => {
     'Toma «HEALTH sertralina 50 mg»',
   ]);
 });
+
+describe('a token with no prefix', () => {
+  findsEach([
+    'Your new token has been generated.\n«SECRET aebf2c75958d490e79224f44667e6e3fbdf509a6»\nDone',
+    'Parent commit\naebf2c75958d490e79224f44667e6e3fbdf509a6',
+    'Fill in the login “office.localhost”',
+    'Click “Generate Token” on git.localhost:31301. It looks like',
+  ]);
+});

@@ -29,6 +29,8 @@ export const SECRETS: Rule[] = [
     valid: (value) => /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')) },
   { kind: 'SECRET', name: 'a cookie',
     pattern: /(?<![-.])[\w.-]{1,60}=[^\s;]{6,2000}(?:; ?(?:[Pp]ath=[^\s;]{1,99}|[Dd]omain=[\w.-]{1,99}|[Mm]ax-[Aa]ge=\d{1,12}|[Ee]xpires=[^;\n]{1,30}GMT|SameSite=\w{1,6}|HttpOnly|Secure)){1,8}/ },
+  { kind: 'SECRET', name: 'a key that was just made', valid: (value) => /\d/.test(value) && /[a-z]/i.test(value),
+    pattern: /(?:[Nn]ew|[Yy]our)(?: [\w-]{1,20}){0,3} (?:token|key|secret)\b[^\n]{0,160}\n(?:[^\n]{0,160}\n)? {0,8}(?<value>[\w+/=-]{24,200})(?=$|\n)/ },
   { kind: 'SECRET', name: 'a random key', weak: true, valid: looksRandom,
     pattern: /(?<![/+.?&_-])[A-Za-z\d][\w+-]{29,200}={0,2}(?![/.]\w)/ },
   { kind: 'PASSWORD', name: 'a password in an address',

@@ -82,6 +82,8 @@ const IN_PASSWORD = String.raw`[^\s\uFFFC。、「」،${UNSPACED}]`;
 const PASSWORD = new RegExp(`(?!["'\`<])${IN_PASSWORD}{3,200}`, 'u');
 const SECRET = /[\w+/~$!@#%^*-][\w+/~$!@#%^*.:=-]{6,2000}[\w+/=!]/;
 
+const HOST = /^(?:[a-z\d-]+\.)+(?:[a-z]{2,12}|\d{1,3})(?::\d{1,5})?$/;
+
 export const SHAPES = {
   phone: { pattern: whole(PHONE), reach: 5, accepts: isPhone },
   'spoken-phone': {
@@ -146,7 +148,7 @@ export const SHAPES = {
   },
   // "User" also heads a turn of a chat, so the login has to be all that follows.
   'likely-handle': {
-    pattern: /(?<![\w.-])[a-z][a-z\d._-]{1,30}[a-z\d](?=$|[\n\t"'<&]| ?\|| \(| \w+=)/,
+    pattern: /(?<![\w.-]|^ ["'])[a-z][a-z\d._-]{1,30}[a-z\d](?=$|[\n\t"'<&]| ?\|| \(| \w+=)/,
     reach: 0,
     accepts: (value, stated) =>
       (stated || /\d/.test(value)) && !isStandIn(value.replaceAll('.', '')) && isLogin(value),
@@ -189,7 +191,7 @@ export const SHAPES = {
     accepts: (value, stated) =>
       !isStandIn(value) &&
       !isDate(value) &&
-      (stated || value.length >= 16) &&
+      (stated || (value.length >= 16 && !HOST.test(value))) &&
       (/\d/.test(value) || (value.match(/[a-z][A-Z]/g) ?? []).length > 3),
   },
   phrase: {
