@@ -304,6 +304,13 @@ test('a resume skips finished rows, and repeats one that has sent something only
   await expect(engine.send('workflow.resume', { runId: first.runId })).rejects.toThrow(
     'moved or changed',
   );
+  // A sorted copy is another file, and its rows are still known.
+  const copy = path.join(folder, 'sorted.csv');
+  await writeFile(copy, 'note\nd\nc\na\n');
+  expect(await engine.send('workflow.previewRows', { id, rowsFile: copy })).toMatchObject({
+    unfinished: undefined,
+    sentBefore: [3, 4],
+  });
   await writeFile(rowsFile, 'note\na\nb\nc\n');
   const [card, denied] = await Promise.all([engine.next(anApproval), resume(first.runId)]);
   expect(card.values).toMatchObject([{ field: 'note', value: 'b' }]);
@@ -339,10 +346,10 @@ test('a row that the browser or the site turns down has failed, also when it is 
   expect(
     (await engine.send('workflow.table', { runId })).rows.map((row) => row.slice(2).join(': ')),
   ).toEqual([
-    'Done, not checked: ',
+    'Done, not verified: : good',
     expect.stringMatching(/^Failed: The browser did not send the form. Note: /),
-    'Failed: The site did not accept it. The page says: It is taken.',
-    expect.stringMatching(/^Failed: .*rejected it with 500/),
+    'Failed: The site did not accept it. The page says: It is taken.: taken',
+    expect.stringMatching(/^Failed: .*rejected it with 500.*may have gone through.*: crash$/),
   ]);
 
   // After a 500 the row may have been stored all the same, so that one alone is asked about.

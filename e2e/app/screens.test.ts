@@ -121,7 +121,7 @@ test('history finds a run, steps through it, exports it masked and deletes it', 
     .getByRole('main')
     .getByRole('button', { name: /Buy a kettle/ })
     .click();
-  await shows('Nothing was sent');
+  await shows('No model got anything');
   await choose('Screenshots');
   await app.window.getByAltText('The masked page after step 1').waitFor();
   await review('history-screenshots');
@@ -222,7 +222,7 @@ test('settings and privacy are changed and kept', async () => {
   await app.open('Privacy');
   await shows(/DirectML|The name model/);
   await app.window.getByRole('switch', { name: 'Use a graphics card' }).click();
-  await shows(/^CPU$/);
+  await shows(/^Runs on: CPU$/);
   await review('privacy');
   await app.window.getByRole('switch', { name: 'IP address' }).click();
   await review('privacy-kinds');

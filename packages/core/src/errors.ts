@@ -2,7 +2,7 @@
 export type Fault = 'bad-input' | 'failed' | 'timeout' | 'refused' | 'needs-person' | 'stopped';
 
 /** Failures that a caller tells apart, to try again, to offer a repair or to say that it was denied. */
-export type FaultDetail = 'stale-ref' | 'lost-target' | 'denied';
+export type FaultDetail = 'stale-ref' | 'lost-target' | 'denied' | 'rows-changed';
 
 /** An expected failure. Its message names the cause and the next step. */
 export class ChaperoneError extends Error {
@@ -28,6 +28,10 @@ export function messageOf(error: unknown): string {
 /** `fetch` says only that it failed, and keeps the reason in its error's cause. */
 export function causeOf(error: unknown): string {
   return messageOf(error instanceof Error && error.cause ? error.cause : error);
+}
+
+export function detailOf(error: unknown): FaultDetail | undefined {
+  return error instanceof ChaperoneError ? error.detail : undefined;
 }
 
 export function faultOf(error: unknown): Fault {

@@ -1,6 +1,13 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import type { ParentChannel } from './channel.ts';
-import { ChaperoneError, faultOf, messageOf, type Fault } from './errors.ts';
+import {
+  ChaperoneError,
+  detailOf,
+  faultOf,
+  messageOf,
+  type Fault,
+  type FaultDetail,
+} from './errors.ts';
 
 /** The other end's functions. `$close(error)` rejects the calls that still wait. */
 export type Rpc<Remote extends object> = BirpcReturn<Remote, object>;
@@ -22,8 +29,13 @@ export function connectRpc<Remote extends object>(
     timeout: -1,
     resolver: (name, found) => (Object.hasOwn(local, name) ? found : undefined),
     serialize: ({ e, ...message }: Message<unknown>) =>
-      e ? { ...message, e: { fault: faultOf(e), message: messageOf(e) } } : message,
-    deserialize: ({ e, ...message }: Message<{ fault: Fault; message: string }>) =>
-      e ? { ...message, e: new ChaperoneError(e.fault, e.message) } : message,
+      e
+        ? { ...message, e: { fault: faultOf(e), message: messageOf(e), detail: detailOf(e) } }
+        : message,
+    deserialize: ({
+      e,
+      ...message
+    }: Message<{ fault: Fault; message: string; detail?: FaultDetail }>) =>
+      e ? { ...message, e: new ChaperoneError(e.fault, e.message, { detail: e.detail }) } : message,
   });
 }

@@ -12,7 +12,7 @@ export { leavingTrail } from './steps/trail.ts';
 export { catalogueOf } from './catalogue.ts';
 export { outlineOf } from './reading/outline.ts';
 export { parseWorkflow, problemsError, type Grammar } from './reading/parse.ts';
-export { previewOf, readSheet, rowsOf, type Row } from './reading/rows.ts';
+export { previewOf, readSheet, rowsIn, rowsOf, type Row } from './reading/rows.ts';
 export { MOST_YAML_BYTES } from './reading/source.ts';
 export { readTextFile } from './reading/text-file.ts';
 export { inputValues } from './running/inputs.ts';

@@ -46,7 +46,7 @@ export interface ResultsTable {
 
 export const ROW_OUTCOMES: Record<RunStatus | 'waiting', string> = {
   completed: 'Done',
-  completed_unverified: 'Done, not checked',
+  completed_unverified: 'Done, not verified',
   failed: 'Failed',
   stopped: 'Stopped',
   needs_person: 'Needs you',
@@ -126,6 +126,8 @@ export interface WorkflowListing extends WorkflowOutline {
   /** `lapsed`: the file has changed since. */
   approvedAhead: 'no' | 'yes' | 'lapsed';
   last?: WorkflowResult | undefined;
+  /** Edits wait that no run uses. */
+  hasUnsaved: boolean;
 }
 
 /** A change that a model proposes for a step whose target was not found. */
@@ -255,8 +257,12 @@ export interface WorkflowResults {
   'workflow.startPointing': { runId: string };
   'workflow.pointedAt': Record<string, string>;
   'workflow.checkFile': { name: string; steps: number; rows: number | undefined; notes: string[] };
-  /** `unfinished`: a run of this file that sent some rows, and did not finish them all. */
-  'workflow.previewRows': RowsPreview & { unfinished?: WorkflowResult | undefined };
+  'workflow.previewRows': RowsPreview & {
+    /** A run of this file that sent some rows, and did not finish them all. */
+    unfinished?: WorkflowResult | undefined;
+    /** The lines whose cells an earlier run has sent, from any file. */
+    sentBefore: number[];
+  };
   'workflow.table': ResultsTable & { csv: string };
   'workflow.save': WorkflowListing;
   'workflow.import': WorkflowListing;

@@ -29,6 +29,7 @@ import {
   proposeRepair,
   readPlan,
   readSheet,
+  rowsIn,
   readTextFile,
   Results,
   scheduledInputsName,
@@ -68,6 +69,7 @@ export function workflowsArea(
       nextRunAt: schedule && nextTime(schedule.cron, new Date()).toISOString(),
       approvedAhead: approvedDigest ? (approvedDigest === digestOf(text) ? 'yes' : 'lapsed') : 'no',
       last: last?.result,
+      hasUnsaved: ((await library.unsaved(id)) ?? text) !== text,
     };
   }
 
@@ -112,9 +114,11 @@ export function workflowsArea(
   }: Input<'workflow.previewRows'>): Promise<CommandResult<'workflow.previewRows'>> {
     const { inputs, file } = await read(id);
     const sheet = await readSheet(rowsFile, inputs, rowChoices.encoding);
+    const preview = previewOf(sheet, inputs, rowChoices);
     return {
-      ...previewOf(sheet, inputs, rowChoices),
+      ...preview,
       unfinished: await jobs.unfinished(file, rowsFile),
+      sentBefore: await jobs.sentBefore(file, rowsIn(preview)),
     };
   }
 

@@ -75,9 +75,11 @@ export class JobRecord {
     this.#kept = { given: request.plan.given, variables: [] };
     this.progress = progressAtStart(run, request);
     const { rows } = this.progress.result;
-    this.details = (request.resumption?.details ?? []).filter(
-      ({ index }) => rows[index]?.message !== ALREADY_THERE && rows[index]?.status !== 'waiting',
-    );
+    this.details = (request.resumption?.details ?? [])
+      .filter(({ index }) => rows[index]?.status !== 'waiting')
+      .map((each) =>
+        rows[each.index]?.message === ALREADY_THERE ? { ...each, message: ALREADY_THERE } : each,
+      );
     run.journal.keep('workflow-rows', () => this.details);
   }
 
@@ -103,6 +105,17 @@ export class JobRecord {
       };
       return [kept];
     });
+  }
+
+  /** Called once the masker has seen the cells. They say which row this is, should it be cut off. */
+  keepCells(index: number, values: Record<string, string>): void {
+    const cells = this.#withoutPasswords(values);
+    if (Object.keys(cells).length > 0) this.details.push({ index, extracted: {}, cells });
+  }
+
+  #withoutPasswords(cells: Record<string, string> = {}): Record<string, string> {
+    const { masker } = this.#run;
+    return Object.fromEntries(Object.entries(cells).filter(([, it]) => !masker.holdsPassword(it)));
   }
 
   beginRow(row: RowResult): Promise<void> {
@@ -141,7 +154,11 @@ export class JobRecord {
         ? ''
         : masker.restore(outcome.message);
     const message = masker.holdsPassword(real) ? outcome.message : real;
-    this.details.push({ index, message, extracted });
+    const begun = this.details.at(-1);
+    // A cell may have turned out to be a password since.
+    if (begun?.index === index)
+      Object.assign(begun, { message, extracted, cells: this.#withoutPasswords(begun.cells) });
+    else this.details.push({ index, message, extracted });
     const { progress } = this;
     const { rows } = progress.result;
     Object.assign(rows[index] as RowResult, outcome);

@@ -49,6 +49,7 @@ export interface Breakage {
 const MOST_FAILURES_IN_A_ROW = 3;
 // A site that turns rows down is working, and bad rows often stand together.
 const MOST_REJECTIONS_IN_A_ROW = 20;
+const ONLY_THE_FIRST = safe`Only the first row was tried. Look at it on the site. Resume then does the rest.`;
 
 interface RowOutcome extends RunOutcome {
   endsJob?: boolean;
@@ -168,6 +169,7 @@ export class Job {
       else if (!failedBefore) failures++;
       const isHopeless =
         failures === MOST_FAILURES_IN_A_ROW || rejections === MOST_REJECTIONS_IN_A_ROW;
+      if (firstRowOnly && rows.length > 1) timeline.notice(ONLY_THE_FIRST);
       if (endsJob || isHopeless || firstRowOnly) break;
     }
     const { status, report } = reportOf(rows);
@@ -189,6 +191,7 @@ export class Job {
     try {
       await values.learn(variables);
       this.#record.keepInputs();
+      this.#record.keepCells(index, row.values);
       for (const rule of [...this.#sites, ...(options.allowSites ?? [])])
         values.permitAt(`http://${rule.replace(/^\*\./, '')}`);
       const withheld = hasSent && !pause && (await this.#askToRepeat(index, row));

@@ -12,12 +12,16 @@ import type { WorkflowParts } from '../parts.ts';
 import { fill, slotsIn } from '../templates.ts';
 import { type Grammar } from '../reading/parse.ts';
 import { type Workflow } from '../workflow.ts';
+import { linesNamed, type Row } from '../reading/rows.ts';
+import { linesSentBefore, type EarlierRun } from './done-before.ts';
 import { Job, type JobRequest } from './job.ts';
 import type { Library } from '../library.ts';
 import { digestOf, grammarOf, readPlan, runOptionsIn, type Plan } from './plan.ts';
 import type { Results } from './results.ts';
 import { finishedDigestOf, prepareResumption, savedDetails } from './resumption.ts';
-import { tableOf } from './results-table.ts';
+import { tableOf, type RowDetails } from './results-table.ts';
+
+const RUNS_COMPARED = 5;
 
 /** Only the sites that the text itself spells out: an input given later was never seen by the person. */
 function sitesWrittenIn({ sites, inputs }: Workflow): string[] {
@@ -74,6 +78,9 @@ export class Jobs {
         `A run of these rows stopped with ${done} of ${unfinished.rows.length} done, and starting again would send them twice. Go on with “chaperone workflow resume ${unfinished.runId}”, or add --from-start.`,
       );
     }
+    const again = rowsFile ? await this.sentBefore(file, plan.rows) : [];
+    if (again.length > 0)
+      plan.notes.push(`An earlier run already sent the cells of ${linesNamed(again)}.`);
     return this.#open(plan, runOptionsIn(input), {
       closeTabs,
       stepThrough,
@@ -102,8 +109,20 @@ export class Jobs {
   }
 
   async table(runId: string): Promise<ResultsTable> {
-    const { result } = await this.#results.ofRun(runId);
-    return tableOf(result, this.#find(runId)?.details ?? (await savedDetails(this.#parts, runId)));
+    return tableOf(await this.#results.ofRun(runId), await this.#detailsOf(runId));
+  }
+
+  /** The lines of these rows that one of the workflow's last runs has sent. */
+  async sentBefore(file: string, rows: Row[]): Promise<number[]> {
+    const last = await this.#results.ofWorkflow(this.#library.idOf(file) ?? 'file', RUNS_COMPARED);
+    const earlier: EarlierRun[] = [];
+    for (const progress of last.filter((each) => each.file === file && each.rowsFile))
+      earlier.push({ progress, details: await this.#detailsOf(progress.result.runId) });
+    return linesSentBefore(rows, earlier);
+  }
+
+  async #detailsOf(runId: string): Promise<RowDetails[]> {
+    return this.#find(runId)?.details ?? savedDetails(this.#parts, runId);
   }
 
   #find(runId: string): Job | undefined {

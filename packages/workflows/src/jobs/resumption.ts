@@ -114,7 +114,8 @@ export async function prepareResumption(
   ) {
     throw new ChaperoneError(
       'bad-input',
-      `Rows of ${rowsFile} were added, removed, moved or changed after they had run. Undo that, or run a file of the remaining rows.`,
+      `Rows of ${rowsFile} were added, removed, moved or changed after they had run. Undo that, or run the workflow afresh and leave out the rows that are done.`,
+      { detail: 'rows-changed' },
     );
   }
   async function retire(): Promise<void> {

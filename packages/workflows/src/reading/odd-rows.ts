@@ -7,7 +7,7 @@ const NUMBER = /^[-+(]?(?:\p{Sc}|[A-Z]{3})? ?\d[\d.,'’\s]*(?:\p{Sc}|%|\p{L}{1,
 const UNIT =
   /^(?:[([].{1,20}[)\]]|(?:in )?(?:\p{Sc}|%|°[CF]|[mk]?g|lbs?|oz|t|[mck]?m[²³23]?|in|ft|m?l|pcs?\.?|pieces|units?|each|ea|boxes|szt\.?|stk\.?|stück|h|hrs?|hours|min|s|days|years|k?wh?|eur|usd|gbp|pln|zł|chf|inr|jpy|[dmy]{2,4}(?:[-./][dmy]{2,4}){2}))$/iu;
 const DITTO =
-  /^(?:[-–—]* ?(?:["“”„〃″]|''|’’|,,) ?[-–—]*|" ?"|ditto|dito|do\.|idem|(?:same )?as above)$/i;
+  /^(?:[-–—]* ?(?:["“”„〃″]|''|’’|,,) ?[-–—]*|[-–—]+ ?(?:\/\/|\|\||[«»]) ?[-–—]+|" ?"|jw\.|то же|同上|ditto|dito|do\.|idem|(?:same )?as above)$/i;
 
 export const isDitto = (cell: string): boolean => DITTO.test(cell.trim());
 

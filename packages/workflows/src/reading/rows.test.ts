@@ -127,6 +127,18 @@ test('ditto marks, units, totals and unused columns are told of, and are not sen
   ]);
 });
 
+test.each(['-//-', '-||-', 'jw.', '同上'])('%s is a ditto mark', async (mark) => {
+  expect(await cellsOf(`item,city\nTea,Leeds\nRice,${mark}`, ['item', 'city'])).toEqual([
+    ['Tea', 'Leeds'],
+    ['Rice', 'Leeds'],
+  ]);
+});
+
+test('a file that is marked as UTF-8 is read so, whatever encoding was named before', async () => {
+  const choices = { encoding: 'windows-1250' };
+  expect(await cellsOf('\uFEFFcity\nŁódź', ['city'], choices)).toEqual([['Łódź']]);
+});
+
 test('a sum with no label is a totals row, and a firm called Total is not', async () => {
   expect(await cellsOf('full_name,zip\nA,1\nB,2\n,3')).toHaveLength(2);
   expect(await cellsOf('full_name,zip\nA,1\nB,2\n,4')).toHaveLength(3);

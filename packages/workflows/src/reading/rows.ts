@@ -23,7 +23,7 @@ const NOT_UNICODE =
 
 const quoted = (words: string[]): string => words.map((word) => `“${word}”`).join(', ');
 
-function linesNamed(numbers: number[]): string {
+export function linesNamed(numbers: number[]): string {
   const more = numbers.length - MOST_LINES_NAMED;
   const listed = numbers.slice(0, MOST_LINES_NAMED).join(', ');
   return `line${numbers.length > 1 ? 's' : ''} ${listed}${more > 0 ? ` and ${more} more` : ''}`;
@@ -37,7 +37,9 @@ export async function readSheet(
   const names = inputs.map(({ name }) => name);
   const bytes = await readBytes(file, MOST_ROWS_BYTES);
   if (bytes.toString('latin1', 0, 4) === 'PK\x03\x04') return readWorkbook(file, bytes, names);
-  const sheet = parseCsv(file, textOf(file, bytes, encoding), names);
+  // A file that was saved again as “CSV UTF-8” says so, whatever was named for it before.
+  const isMarkedUtf8 = bytes.toString('hex', 0, 3) === 'efbbbf';
+  const sheet = parseCsv(file, textOf(file, bytes, isMarkedUtf8 ? undefined : encoding), names);
   return encoding || isUnicode(bytes) ? sheet : { ...sheet, notes: [NOT_UNICODE] };
 }
 
@@ -126,6 +128,14 @@ export function previewOf(sheet: Sheet, inputs: WorkflowInput[], chosen: RowChoi
     if (lines.length > 0) notes.push(`Left out as a ${kind} row: ${linesNamed(lines)}.`);
   }
   return { headings: header.cells, columns: Object.fromEntries(columns), rows, notes };
+}
+
+/** Each row of a preview, ticked or not, with its cells by input. */
+export function rowsIn({ rows, columns }: RowsPreview): Row[] {
+  return rows.map(({ line, cells }) => {
+    const values = Object.entries(columns).map(([name, at]) => [name, cells[at] ?? ''] as const);
+    return { line, values: Object.fromEntries(values) };
+  });
 }
 
 /** The rows to run, and what the person should know about how they were read. */

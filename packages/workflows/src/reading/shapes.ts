@@ -81,7 +81,7 @@ function conformScalar(text: string, shape: Shape, path: Path, how: Conforming):
   }
   if (shape.type === 'boolean') {
     if (YES.test(word) || NO.test(word)) return YES.test(word);
-    return how.report(path, `${nameAt(path)} is true or false.`);
+    return how.report(path, `${nameAt(path)} is true or false (yes or no), not “${text}”.`);
   }
   if (shape.type !== 'number' && shape.type !== 'integer') return text;
   const [number, kind] =

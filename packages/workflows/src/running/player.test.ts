@@ -72,7 +72,7 @@ test('a variable becomes the type that the tool takes, or fails on its line', as
   const steps = '- dialog: { accept: "{{value}}" }';
   expect(await play(steps, { value: 'No' })).toEqual(['dialog false']);
   expect(await play(steps, { value: 'perhaps' })).toEqual([
-    'bad-input: Line 4: “accept” is true or false.',
+    'bad-input: Line 4: “accept” is true or false (yes or no), not “perhaps”.',
   ]);
 });
 

@@ -85,7 +85,7 @@ const test = defineTool({
   }),
   effect: 'reads',
   async run(call, { timeout = 0, ...condition }) {
-    await call.announce('read', safe`Test a condition`);
+    await call.announce('read', safe`Look at what the page shows`);
     const holds = !(await awaitCondition(call, condition, timeout));
     call.session.reading = holds;
     return holds ? safe`It holds.` : safe`It does not hold.`;

@@ -1,4 +1,5 @@
 import { useEffect, useId, useRef, type ComponentProps, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
 import { useAction } from '../state/use-action.ts';
 import { Button } from './button.tsx';
 import { Notice } from './feedback.tsx';
@@ -15,7 +16,8 @@ export function Modal(props: ComponentProps<'dialog'>): ReactNode {
       if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
     };
   }, []);
-  return <dialog ref={element} {...props} />;
+  // A form inside another dialog's form could not be submitted.
+  return createPortal(<dialog ref={element} {...props} />, document.body);
 }
 
 interface DialogProps {

@@ -63,9 +63,16 @@ export function StatusBadge({ look }: { look: StatusLook }): ReactNode {
 }
 
 /** `6 steps · 14 masked · 3.1K tokens · $0.02` */
-export function figuresOf({ steps, masked, tokens, dollars }: RunSummary): string {
+export function figuresOf({ status, steps, masked, tokens, dollars }: RunSummary): string {
   const cost = dollars && `$${dollars.toFixed(dollars < 0.1 ? 3 : 2)}`;
-  return [counted(steps, 'step'), `${masked} masked`, tokens && counted(tokens, 'token'), cost]
+  // A run that was cut off never stored its figures.
+  if (status === 'interrupted' && steps === 0) return 'Cut off';
+  return [
+    counted(steps, 'step'),
+    masked > 0 && `${masked} masked`,
+    tokens && counted(tokens, 'token'),
+    cost,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

@@ -85,8 +85,8 @@ export function Ledger({ runId }: { runId: string }): ReactNode {
         headings.length > 0 ? (
           <Requests runId={runId} headings={headings} />
         ) : (
-          <Empty icon={ShieldCheck} title="Nothing was sent">
-            No model, MCP client or connector got anything from this run.
+          <Empty icon={ShieldCheck} title="No model got anything">
+            Nor did an MCP client or a connector. What the run sent to sites is under What changed.
           </Empty>
         )
       }

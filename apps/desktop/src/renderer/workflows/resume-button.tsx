@@ -1,4 +1,10 @@
-import { faultOf, messageOf, type WorkflowInput, type WorkflowResult } from '@chaperone/core';
+import {
+  detailOf,
+  faultOf,
+  messageOf,
+  type WorkflowInput,
+  type WorkflowResult,
+} from '@chaperone/core';
 import { useState, type ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
@@ -22,7 +28,8 @@ export function ResumeButton({
 
   /** After a restart the run's inputs may be gone, and the engine then asks for them again. */
   async function askForInputs(error: unknown): Promise<void> {
-    const mayHelp = workflowId && faultOf(error) === 'bad-input';
+    const mayHelp =
+      workflowId && faultOf(error) === 'bad-input' && detailOf(error) !== 'rows-changed';
     const inputs = mayHelp ? (await send('workflow.read', { id: workflowId })).inputs : [];
     if (inputs.length === 0) throw error;
     setAsking({ why: messageOf(error), inputs });

@@ -59,7 +59,7 @@ export function RunDialog({
       actions={tryFirst}
       submit={{
         label: fromStart ? 'Start again from the first row' : 'Run',
-        danger: fromStart,
+        danger: fromStart || Boolean(rows.repeats),
         run,
       }}
     >
@@ -69,6 +69,7 @@ export function RunDialog({
           it, so that none is sent twice.
         </Notice>
       )}
+      {!unfinished && rows.repeats}
       {rows.fields}
       <Panel>
         {workflow.inputs.length > 0 && (

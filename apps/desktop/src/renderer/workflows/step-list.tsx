@@ -12,7 +12,8 @@ type Step = WorkflowOutline['steps'][number];
 /** An input is shown by its name, without the braces. */
 export function Sentence({ children }: { children: string }): ReactNode {
   return children
-    .split(/“?\{\{([^{}]+)\}\}”?/)
+    .replace(/“(\{\{[^{}]+\}\})”/g, '$1')
+    .split(/\{\{([^{}]+)\}\}/)
     .map((part, at) =>
       at % 2 === 1 ? (
         <var key={at}>{part.replaceAll('_', ' ')}</var>

@@ -6,8 +6,10 @@ import {
   type WorkflowListing,
 } from '@chaperone/core';
 import { useEffect, useState, type ReactNode } from 'react';
+import { Button } from '../components/button.tsx';
 import { Notice } from '../components/feedback.tsx';
 import { InputFields } from '../components/input-fields.tsx';
+import { counted } from '../components/wording.ts';
 import { send } from '../state/client.ts';
 import { EncodingField, RowsTable } from './rows-file.tsx';
 
@@ -22,6 +24,8 @@ interface Rows {
   chosen: ChosenRows;
   setFile: (file: string | undefined) => void;
   preview: Preview | undefined;
+  /** Offers to untick the rows that an earlier run has sent. */
+  repeats: ReactNode;
   /** The inputs that no column fills. */
   unfilled: WorkflowInput[];
   /** What the person has given for those. */
@@ -58,7 +62,19 @@ export function useRows({ id, inputs }: WorkflowListing, initial: ChosenRows = {
     const value = values[name] ?? (mayBeEmpty && usual === undefined ? '' : undefined);
     return value === undefined ? [] : [[name, value] as const];
   });
+  const sentBefore = new Set(preview?.sentBefore);
+  const again = (preview?.rows ?? []).flatMap(({ line, runs }) =>
+    runs && sentBefore.has(line) ? line : [],
+  );
+  const leaveOut = (): void =>
+    change({ ...rowChoices, skipLines: [...(rowChoices.skipLines ?? []), ...again] });
   return {
+    repeats: again.length > 0 && (
+      <Notice tone="warning" action={<Button onClick={leaveOut}>Leave them out</Button>}>
+        An earlier run already sent {counted(again.length, 'row')} of these, starting with line{' '}
+        {again[0]}. Run would send them again.
+      </Notice>
+    ),
     chosen,
     preview,
     unfilled,

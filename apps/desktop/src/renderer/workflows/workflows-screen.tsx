@@ -66,6 +66,7 @@ function WorkflowRow({
           : facts.filter(Boolean).join(' · ')
       }
     >
+      {workflow.hasUnsaved && <Badge tone="warning">Unsaved edits</Badge>}
       {broken ? (
         <Badge tone="danger">{counted(problems.length, 'mistake')}</Badge>
       ) : (
