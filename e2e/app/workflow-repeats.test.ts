@@ -63,7 +63,7 @@ test('a sheet that was mended and sorted does not send its finished rows again',
   await button('Close').click();
 
   await chooseTheFile();
-  await shows(/already sent 1 row of these, starting with line 3/);
+  await shows(/already sent 1 of these rows, from line 3/);
   await review('workflow-rows-sent-before');
   await button('Leave them out').click();
   await shows('1 of 2 rows will run');

@@ -71,8 +71,8 @@ export function useRows({ id, inputs }: WorkflowListing, initial: ChosenRows = {
   return {
     repeats: again.length > 0 && (
       <Notice tone="warning" action={<Button onClick={leaveOut}>Leave them out</Button>}>
-        An earlier run already sent {counted(again.length, 'row')} of these, starting with line{' '}
-        {again[0]}. Run would send them again.
+        An earlier run already sent {again.length} of these rows, from line {again[0]}. Run would
+        send them again.
       </Notice>
     ),
     chosen,
