@@ -3,10 +3,11 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import path from 'node:path';
 import { cli, fail, mustRun, root, run, say } from './commands.mjs';
 
+/** The build itself runs from 20.19 on. The manual asks for the version that Electron’s installer needs. */
 function checkNode() {
   const [major, minor] = process.versions.node.split('.').map(Number);
   if (major > 20 || (major === 20 && minor >= 19)) return;
-  fail(`Building needs Node 20.19 or later, and this is ${process.version}. See nodejs.org.`);
+  fail(`Use Node 22.12 or later. This is ${process.version}. See nodejs.org.`);
 }
 
 /** ONNX Runtime's package holds the binaries of five platforms. */
