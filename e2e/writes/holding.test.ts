@@ -360,3 +360,30 @@ test('a card counts the ticked rows of a list of plain boxes, and names a page b
   await attempt('click', { ref: await ref('Delete') });
   expect(cards).toMatchObject([{ details: ['Page: Open issues', 'Items: 2'] }]);
 });
+
+test('a card for a form that a script filled lists only what was changed', async () => {
+  const { on, attempt, ref, cards } = await rig.open(
+    `<form onsubmit="event.preventDefault(); fetch('/config', { method: 'PUT', body: '{}' })">
+      <label>Title <input id="title"></label> <label>Key <input type="password"></label>
+      <label><input id="staff" type="checkbox"> Staff</label>
+      <label><input id="daily" type="checkbox"> Daily</label> <button>Save</button></form>
+    <script>title.value = 'Laptop'; staff.checked = daily.checked = true</script>`,
+    { answer: DENY, mode: 'ask-before-changes' },
+  );
+  await on('Daily', 'click');
+  await attempt('click', { ref: await ref('Save') });
+  await expect.poll(() => cards).toMatchObject([{ classes: [] }]);
+  expect(cards[0]!.details!.filter((line) => line.includes('→'))).toEqual(['Daily: on → off']);
+});
+
+test('keys that go to a terminal are code, and a no to one covers the rest', async () => {
+  const { attempt, ref, cards } = await rig.open(
+    `<textarea aria-label="Terminal input" oninput="for (const key of event.data) socket.send(key + '-in-terminal')"></textarea>
+    <script>${SOCKET}</script>`,
+    { answer: DENY },
+  );
+  await attempt('type', { ref: await ref('Terminal input'), text: 'rm notes' });
+  await expect.poll(() => cards).toMatchObject([{ classes: ['run-code'] }]);
+  await attempt('snapshot');
+  expect([cards.length, arrived('-in-terminal')]).toEqual([1, []]);
+});

@@ -9,6 +9,7 @@ import {
   ONLY_LEADS,
   OPENS_DRAFT,
   plain,
+  SAVES,
   SECURITY_SETTING,
 } from './wording.ts';
 
@@ -128,7 +129,12 @@ function effectOfButton(element: ElementFacts, labels: string[], submits: boolea
     classes.push(...classesProposed(element));
   }
   const isDefault = form !== undefined && labels.includes(form.defaultButton);
-  if (form && (submits || isDefault)) classes.push(...classesOfFields(form));
+  // An optional password that is left empty does not make "Save" a sign-in.
+  const onlySaves =
+    spoken.some((label) => SAVES.test(label)) &&
+    !form?.fields.some(({ type, value }) => type === 'password' && value !== '');
+  if (form && (submits || isDefault))
+    classes.push(...classesOfFields(form).filter((found) => found !== 'sign-in' || !onlySaves));
   if (form && submits) classes.push(...classesOfAddress(form.action, form.method));
   const formAction = submits && /get|post/.test(form?.method ?? '') ? form?.action : undefined;
   const asked = classesWorded(page?.question ?? '');

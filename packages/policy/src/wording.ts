@@ -68,7 +68,7 @@ const ON_A_BUTTON: [ProtectedClass, RegExp][] = [
     anyOf(`(?:change|update|reset|set|save) (?:\\w+ ){0,2}(?:password|e-?mail|phone|username|pin|permissions?|role|owner|profile|account),
       (?:create|close|delete|deactivate|link|connect) (?:\\w+ )?account, sign up, register, authori[sz]e, grant, revoke, ^allow$, allow access, unsubscribe, deactivate,
       make (?:\\w+ )?(?:public|admin|owner), transfer ownership, (?:disable|enable|turn off|turn on) (?:two|2fa|2-step|mfa), add (?:\\w+ )?(?:member|user|admin|collaborator|payee|key),
-      (?:create|generate|regenerate) (?:\\w+ ){0,2}(?:token|key),
+      (?:create|generate|regenerate) (?:\\w+ ){0,2}(?:token|key|share|(?:share|sharing|public) link),
       (?:passwort|e-mail) ändern, konto (?:erstellen|löschen|schließen), registrieren, zugriff erlauben,
       (?:changer|modifier) (?:le|de|mon) mot de passe, (?:créer|supprimer) (?:un|mon|le) compte, s'inscrire, autoriser,
       cambiar (?:la )?contraseña, (?:crear|eliminar) (?:una |mi |la )?cuenta, registrarse, autorizar, alterar (?:a )?senha, (?:criar|excluir) conta,

@@ -23,7 +23,8 @@ const LONGEST_HEADING = 100;
 
 export function changesAccessField(changed: ChangedField[], cause: Cause | undefined): boolean {
   const isOwnAccount = OWN_ACCOUNT.test(plain(cause?.page?.heading ?? ''));
-  return changed.some(({ label, name, type, was, now }) => {
+  return changed.some(({ label, name, type, was, now, shares }) => {
+    if (shares) return true;
     const isNamed = (pattern: RegExp): boolean =>
       pattern.test(plain(label)) || pattern.test(wordsOf(name));
     if (isNamed(WAY_INTO_ACCOUNT) || (isOwnAccount && isNamed(CONTACT_FIELD))) return true;

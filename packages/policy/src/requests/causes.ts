@@ -29,7 +29,12 @@ export interface ChangedField {
   now: string;
   /** Its `<form>`, if it has one. */
   formId: string | undefined;
+  /** It was ticked or unticked where the page asks whom to share something with. */
+  shares?: boolean;
 }
+
+const SHARES_WITH =
+  /\b(?:share (?:this \w+ )?with|shared with|who (?:can (?:see|view|edit|access)|has access))\b/;
 
 const SHOWN_BY_A_REQUEST: ProtectedClass[] = [
   'buy',
@@ -91,8 +96,14 @@ function stateOf(value: string | boolean): string {
   return typeof value === 'string' ? value : value ? 'on' : 'off';
 }
 
-/** The fields that an action changes, and those of its form that no longer hold what they came with. */
-export function fieldsChangedBy(action: Action): ChangedField[] {
+/**
+ * The fields that an action changes, and those of its form that no longer hold what they came with. A form
+ * that the browser does not post is mostly filled by script, so its fields are compared with `firstSeen`.
+ */
+export function fieldsChangedBy(
+  action: Action,
+  firstSeen: ReadonlyMap<string, string | boolean> = new Map(),
+): ChangedField[] {
   const changed = (
     { form }: ElementFacts,
     { ref, label, name = '', type }: Pick<FieldFacts, 'ref' | 'label' | 'name' | 'type'>,
@@ -106,11 +117,11 @@ export function fieldsChangedBy(action: Action): ChangedField[] {
     element.field ?? { ref: element.ref, label: element.name, type: element.role };
   const elements = elementsOf(action).filter((element) => !isSearchField(element));
   const inForms = elements.flatMap((element) =>
-    (element.form?.fields ?? []).flatMap((field) =>
-      field.initial === undefined
-        ? []
-        : changed(element, field, field.initial, field.checked ?? field.value),
-    ),
+    (element.form?.fields ?? []).flatMap((field) => {
+      const was = element.form?.method === 'post' ? field.initial : firstSeen.get(field.ref);
+      const now = field.checked ?? field.value;
+      return was === undefined || was === now ? [] : changed(element, field, was, now);
+    }),
   );
   if (action.kind === 'enter') {
     const entered = action.entries
@@ -123,6 +134,9 @@ export function fieldsChangedBy(action: Action): ChangedField[] {
     .filter(
       ({ checked, role }) => toggles && checked !== undefined && !(role === 'radio' && checked),
     )
-    .map((element) => changed(element, own(element), !!element.checked, !element.checked));
+    .map((element) => ({
+      ...changed(element, own(element), !!element.checked, !element.checked),
+      ...(SHARES_WITH.test(plain(element.surroundings)) && { shares: true }),
+    }));
   return [...inForms, ...toggled];
 }

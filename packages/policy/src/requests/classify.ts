@@ -46,6 +46,8 @@ export interface RequestContext {
 }
 
 const READING_METHODS = ['GET', 'HEAD', 'OPTIONS'];
+const COMMAND_SETTING =
+  /^(?:(?:shell|build|start|run|hook|external) )?command(?: line| to run)?\W*$/;
 
 const harmless = (why: Extract<RequestKind, { kind: 'harmless' }>['why']): RequestKind => ({
   kind: 'harmless',
@@ -69,6 +71,15 @@ function classesOfCause(facts: RequestFacts, context: RequestContext): Protected
     ...(cause?.suggested ?? []).filter((each) => each !== 'send' || hasText),
     ...commands.flatMap(({ now }) => classesWorded(now)),
   ];
+}
+
+/** Keys that go to a terminal one by one, or a setting that holds a command for the server to run. */
+function entersCode(facts: RequestFacts, { cause, changed }: RequestContext): boolean {
+  const { field, name = '', hints = '' } = cause?.element ?? {};
+  const isInTerminal = field !== undefined && /terminal|xterm/i.test(`${name} ${hints}`);
+  if (facts.method === 'MESSAGE')
+    return isInTerminal || (facts.isToTerminal && cause !== undefined);
+  return changed.some(({ label, now }) => COMMAND_SETTING.test(plain(label)) && now.trim() !== '');
 }
 
 function ownClasses(facts: RequestFacts, { cause }: RequestContext): ProtectedClass[] {
@@ -174,6 +185,7 @@ export function classifyRequest(facts: RequestFacts, context: RequestContext): R
   const onlySavesDraft = isAboutDraft(facts) && context.cause?.classes.length === 0;
   const inherited = account.length > 0 || onlySavesDraft ? account : classesOfCause(facts, context);
   if (inherited.length > 0) return protectedAs(inherited);
+  if (entersCode(facts, context)) return protectedAs(['run-code']);
   const byCause = harmlessByCause(facts, context);
   if (byCause) return byCause;
   return isAboutAccess(facts, context.cause) ? protectedAs(['account']) : { kind: 'unknown' };

@@ -121,8 +121,10 @@ function paymentOf(evidence: Evidence): Detail[] {
 }
 
 function itemDetailsOf({ request, element }: Evidence): Detail[] {
-  const { items = [], counts = [] } = element?.page ?? {};
-  const count = Math.max(request ? itemsOf(request).length : 0, items.length);
+  const { items = [], counts = [], question = '' } = element?.page ?? {};
+  // A question that gives its own number knows better than the rows that look selected.
+  const selected = /\b\d+ \p{L}+/u.test(question) ? 0 : items.length;
+  const count = Math.max(request ? itemsOf(request).length : 0, selected);
   const more = items.length > MOST_NAMED_ITEMS ? '\n…' : '';
   // A row's cells are masked by their column headings, which its plain text has lost.
   const names = {
@@ -173,6 +175,7 @@ export function detailsOf(evidence: Evidence): Detail[] {
     type === 'checkbox' && classes.includes('delete');
   const changed = evidence.changed
     .filter((field) => field.type !== 'password' && !isSelection(field))
+    .filter(({ was, now }) => was.trim() !== now.trim())
     .filter(({ now }) => !specific.some(({ value }) => plain(value) === plain(now)))
     .map(({ label, was, now }) => ({
       label: label.replace(/[\s:*]+$/, '') || 'A field',

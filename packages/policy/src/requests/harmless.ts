@@ -3,7 +3,7 @@ import { isOn, lastStepOf } from './protected.ts';
 import { changesByItself, type RequestFacts } from './read.ts';
 
 const READS =
-  /^(?:get|fetch|list|load|read|find|query|search|lookup|look up|retrieve|browse|describe|batch get) \w|\b(?:info|history) request$|^(?:get|fetch|query|find)$|\b(?:search|msearch|lookup|autocomplete|typeahead|suggest|suggestions|preview|validation|spellcheck|inspect|geocode|ping|pong|heartbeat|keepalive|keep alive|longpoll|polling|typing)\b/;
+  /^(?:get|fetch|list|load|read|find|query|search|lookup|look up|retrieve|browse|describe|batch get) \w|\b(?:info|history) request$|^(?:get|fetch|query|find)$|\b(?:search|srch|msearch|lookup|autocomplete|typeahead|suggest|suggestions|preview|validation|spellcheck|inspect|geocode|ping|pong|heartbeat|keepalive|keep alive|longpoll|polling|typing)\b/;
 // These also name things that are saved: a to-do list, contact info, a vote in a poll.
 const MAY_READ =
   /(?:^| )(?:get|list|query|info|count|history|filter|browse|render|poll|refresh|presence|check recent)$/;

@@ -46,7 +46,7 @@ const COLLECTIONS: [ProtectedClass, RegExp][] = [
 const ACCESS_STEP =
   /^(?:password|roles?|members|collaborators|admins|(?:api|ssh|access) (?:keys|tokens))$/;
 const ACCESS_FIELD =
-  /^(?:is )?(?:super ?user|admin|staff|public)$|^(?:is owner|permissions?|privileges|access level|visibility)$/;
+  /^(?:is )?(?:super ?user|admin|staff|public)$|^(?:is owner|perms|permissions?|privileges|access level|visibility)$/;
 const DELETION_FLAG =
   /(?:^|\d |^action |^is )(?:delete|deleted|destroy|remove|trash|trashed)$|^(?:drop|truncate)$/;
 const DESTINATION =

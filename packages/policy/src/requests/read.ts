@@ -14,6 +14,8 @@ export interface RequestFacts {
   graphql: 'query' | 'mutation' | undefined;
   fields: RequestField[];
   headerNames: string[];
+  /** It goes over a socket whose address names a terminal. */
+  isToTerminal: boolean;
 }
 
 const COMMAND_FIELD =
@@ -26,6 +28,7 @@ const SERVER_PAGE = /\.(?:php|aspx?|ashx|asmx|jsp|do|cgi|json|xml|html?)$/i;
 const FILE_NAME = /\.(?:txt|md|py|js|ts|css|csv|pdf|png|jpe?g|svg|ipynb|ya?ml|docx?|xlsx?|zip)$/i;
 const GRAPHQL_START =
   /^(?:\s|#.*\n)*(?:\{\s*\w+\s*[({:}\s]|(?:query|mutation|subscription|fragment)\b[^{]*\{)/;
+const TERMINAL = /\b(?:terminals?|term|xterm|tty|pty|shell|ssh|exec)\b/;
 const LONGEST_STEP = 4;
 
 function wordsOfStep(step: string): string {
@@ -67,7 +70,7 @@ function methodOf({ method, headers = {} }: PageRequest, fields: RequestField[])
 }
 
 export function readRequest(request: PageRequest): RequestFacts {
-  const { host, pathname, searchParams } = new URL(request.url);
+  const { host, pathname, search, searchParams } = new URL(request.url);
   // A socket's address names the connection, and says nothing of one message on it.
   const isSocket = request.method === 'MESSAGE';
   const fields = [
@@ -78,8 +81,13 @@ export function readRequest(request: PageRequest): RequestFacts {
     ({ name, value }) => (name === 'query' || name === '') && GRAPHQL_START.test(value),
   );
   const mutations = documents.flatMap(({ value }) => mutationsIn(value));
+  // A word by itself in the query, as in `?delete`, is a command too. In a link it is mostly a page's name.
+  const isPost = request.method.toUpperCase() === 'POST';
+  const flags = isPost ? (search.match(/(?<=[?&])[a-z]{3,20}(?=&|$)/gi) ?? []) : [];
   const commands =
-    documents.length > 0 ? mutations : fields.filter(isCommand).map((it) => it.value);
+    documents.length > 0
+      ? mutations
+      : [...flags, ...fields.filter(isCommand).map((it) => it.value)];
   return {
     method: methodOf(request, fields),
     host,
@@ -87,6 +95,7 @@ export function readRequest(request: PageRequest): RequestFacts {
     operations: [...new Set(commands.map(wordsOf))].filter((words) => words !== 'mutation'),
     graphql: documents.length === 0 ? undefined : mutations.length > 0 ? 'mutation' : 'query',
     fields,
+    isToTerminal: isSocket && TERMINAL.test(wordsOf(pathname)),
     headerNames: Object.keys(request.headers ?? {}).map(wordsOf),
   };
 }

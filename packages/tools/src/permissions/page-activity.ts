@@ -31,6 +31,8 @@ export class PageActivity {
   readonly refusals = new Map<string, Error>();
   #cause: Cause | undefined;
   readonly #changed = new Map<string, ChangedField>();
+  /** What each field held before the first action in its form. */
+  readonly #firstSeen = new Map<string, string | boolean>();
   readonly #typed = new Set<string>();
   /** How often the page has sent each request by itself. */
   readonly #routines = new Map<string, number>();
@@ -44,6 +46,7 @@ export class PageActivity {
     this.refusals.clear();
     this.#cause = causeOf(action, this.#cause);
     for (const [ref, field] of this.#changedWith(action)) this.#changed.set(ref, field);
+    this.#noteFirstSight(action);
     if (action.kind !== 'enter') return;
     for (const { element, text } of action.entries) {
       const letters = lettersOf(text).slice(0, TRACED_LENGTH);
@@ -87,6 +90,15 @@ export class PageActivity {
 
   noteSaved(fields: ChangedField[]): void {
     for (const { ref } of fields) this.#changed.delete(ref);
+    this.#firstSeen.clear();
+  }
+
+  #noteFirstSight(action: Action): void {
+    const fields = elementsOf(action).flatMap(({ form }) => form?.fields ?? []);
+    // A press elsewhere may load another record into the same form.
+    if (!fields.some(({ ref }) => this.#firstSeen.has(ref))) this.#firstSeen.clear();
+    for (const { ref, value, checked } of fields)
+      if (!this.#firstSeen.has(ref)) this.#firstSeen.set(ref, checked ?? value);
   }
 
   /** Once a request has come twice by itself it is a poll, and its numbers may be counters. */
@@ -106,8 +118,9 @@ export class PageActivity {
       const known = all.get(ref);
       if (known && checked === undefined) all.set(ref, { ...known, now: value });
     }
-    for (const field of fieldsChangedBy(action)) {
-      all.set(field.ref, { ...field, was: all.get(field.ref)?.was ?? field.was });
+    for (const field of fieldsChangedBy(action, this.#firstSeen)) {
+      const known = all.get(field.ref);
+      all.set(field.ref, { ...known, ...field, was: known?.was ?? field.was });
     }
     return all;
   }

@@ -238,7 +238,9 @@ class RunPermissions implements Permissions {
       },
       likeness: { url: request.url, sameAs: shapeOf(facts) },
       refusals: page.refusals,
-      refusedAs: shapeOf(facts),
+      // Each key that goes to a terminal is a message with another name.
+      refusedAs:
+        facts.method === 'MESSAGE' && classes.includes('run-code') ? request.url : shapeOf(facts),
       onAllowed: (yes) => {
         this.#entered.forget(yes?.concerns.submitting ?? []);
         if (is.kind === 'harmless') return;
