@@ -9,7 +9,6 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from '../components/button.tsx';
 import { Notice } from '../components/feedback.tsx';
 import { InputFields } from '../components/input-fields.tsx';
-import { counted } from '../components/wording.ts';
 import { send } from '../state/client.ts';
 import { EncodingField, RowsTable } from './rows-file.tsx';
 
