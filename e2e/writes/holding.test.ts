@@ -387,3 +387,67 @@ test('keys that go to a terminal are code, and a no to one covers the rest', asy
   await attempt('snapshot');
   expect([cards.length, arrived('-in-terminal')]).toEqual([1, []]);
 });
+
+describe('a key that looks like a heartbeat', () => {
+  const TERMINAL = `<textarea aria-label="Terminal input"
+      oninput="for (const key of event.data) setTimeout(() => socket.send(key))"></textarea>
+    <script>${SOCKET}</script>`;
+
+  test.each([
+    ['deny', ''],
+    ['approve', 'touch a23b'],
+  ] as const)('waits in its place for the answer “%s”', async (decision, sent) => {
+    const { attempt, ref, cards } = await rig.open(TERMINAL, { answer: () => ({ decision }) });
+    const before = rig.site.messages.length;
+    await attempt('type', { ref: await ref('Terminal input'), text: 'touch a23b' });
+    await expect.poll(() => cards).toMatchObject([{ classes: ['run-code'] }]);
+    await attempt('snapshot');
+    await expect.poll(() => rig.site.messages.slice(before).join('')).toBe(sent);
+  });
+});
+
+test('the word “ping” keeps its place when a click sends it', async () => {
+  const before = rig.site.messages.length;
+  const { on } = await rig.open(next(`socket.send('sudo '); socket.send('ping')`, SOCKET));
+  await on('Next', 'click');
+  await expect.poll(() => rig.site.messages.slice(before)).toEqual(['sudo ', 'ping']);
+});
+
+test.each([
+  ['', 'ping'],
+  ['/?EIO=4', '3'],
+])('a heartbeat on the socket “%s” passes a held message', async (path, beat) => {
+  const before = rig.site.messages.length;
+  const { on, cards } = await rig.open(
+    next(
+      `await opened; socket.send('{"op":"delete"}'); setTimeout(() => socket.send('${beat}'))`,
+      SOCKET.replace('location.host', `location.host + '${path}'`),
+    ),
+    {
+      async answer() {
+        await expect.poll(() => rig.site.messages.slice(before)).toEqual([beat]);
+        return { decision: 'approve' };
+      },
+    },
+  );
+  await on('Next', 'click');
+  await expect.poll(() => rig.site.messages.slice(before)).toEqual([beat, '{"op":"delete"}']);
+  expect(cards).toHaveLength(1);
+});
+
+test.each([
+  ['Pick the devices to share this folder with.', [{ classes: ['account'] }]],
+  ['Pick the devices to list first.', []],
+])('a box that is ticked under “%s” is judged by those words', async (words, expected) => {
+  const { on, attempt, ref, cards } = await rig.open(
+    `<h2>Edit folder</h2><div><p>${words}</p>
+      <div><div><label><input type="checkbox"> Phone</label></div></div>
+      <div><div><label><input type="checkbox"> Laptop</label></div></div></div>
+    <button onclick="fetch('/config${++count}', { method: 'PUT', body: '{}' })">Save</button>`,
+    { answer: DENY },
+  );
+  await on('Laptop', 'click');
+  await attempt('click', { ref: await ref('Save') });
+  await expect.poll(() => cards.length + arrived(`/config${count}`).length).toBe(1);
+  expect(cards).toMatchObject(expected);
+});

@@ -73,6 +73,8 @@ export interface ElementFacts {
   expands?: boolean;
   /** For a checkbox or a switch, native or not. */
   checked?: boolean;
+  /** For a checkbox or a switch, the words that introduce the group that it stands in. */
+  introduction?: string | undefined;
   page?: PageFacts;
   frameUrl: string;
   /** The frame's true origin. `null` for a sandboxed one. */

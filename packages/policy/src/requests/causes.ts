@@ -136,7 +136,7 @@ export function fieldsChangedBy(
     )
     .map((element) => ({
       ...changed(element, own(element), !!element.checked, !element.checked),
-      ...(SHARES_WITH.test(plain(element.surroundings)) && { shares: true }),
+      shares: SHARES_WITH.test(plain(`${element.surroundings} ${element.introduction ?? ''}`)),
     }));
   return [...inForms, ...toggled];
 }

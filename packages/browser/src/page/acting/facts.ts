@@ -9,6 +9,8 @@ import { attribute, closest, descendantsOf, isRendered, parentOf } from '../tree
 import { pageFactsOf } from './page-facts.ts';
 
 const MOST_FIELDS = 200;
+const DEEPEST_IN_GROUP = 6;
+const LONGEST_INTRODUCTION = 300;
 const FIELDS = 'input:not([type="hidden"]),select,textarea,[contenteditable]';
 const HEADINGS = 'h1,h2,h3,h4,h5,h6,legend,[role="heading"]';
 
@@ -141,7 +143,24 @@ function surroundingsOf(element: Element): string {
   return heading ? textOf(heading) : '';
 }
 
+/** A list of names to tick says what the ticks are for only once, above its first box. */
+function introductionOf(toggle: Element): string | undefined {
+  const holdsField = (each: Element): boolean =>
+    each.matches(FIELDS) || each.querySelector(FIELDS) !== null;
+  let group = toggle.parentElement?.parentElement;
+  for (let depth = 1; group && depth < DEEPEST_IN_GROUP; depth++, group = group.parentElement) {
+    let text = '';
+    for (let at = group.firstElementChild; at && !holdsField(at); at = at.nextElementSibling) {
+      if (at.contains(toggle) || text.length > LONGEST_INTRODUCTION) break;
+      if (isRendered(at)) text += ` ${textOf(at)}`;
+    }
+    if (text.trim()) return text.trim().slice(0, LONGEST_INTRODUCTION);
+  }
+  return undefined;
+}
+
 export function describe(element: Element): ElementFacts {
+  const checked = checkedOf(element);
   const link = closest(element, (each) => each.matches('a[href],area[href]'));
   const href = link && URL.parse(attribute(link, 'href'), document.baseURI)?.href;
   const hints = ['id', 'name', 'class', 'data-testid', 'data-action'].map((name) =>
@@ -163,7 +182,8 @@ export function describe(element: Element): ElementFacts {
     expands: element.matches(
       '[aria-haspopup]:not([aria-haspopup="false"]),[aria-expanded],summary,[popovertarget]',
     ),
-    checked: checkedOf(element),
+    checked,
+    introduction: checked === undefined ? undefined : introductionOf(element),
     page: pageFactsOf(element),
     frameUrl: location.href,
     frameOrigin: self.origin,

@@ -3,8 +3,17 @@ import { isArmed, maySend } from './host.ts';
 type Data = Parameters<WebSocket['send']>[0];
 
 const LONGEST_TOLD = 1_000_000;
-// These may overtake a held message, or the server would hang up while the person decides.
-const HEARTBEAT = /^(?:[23]|p[io]ng|\{"(?:type|event|op)":\s*"p[io]ng"\})$/i;
+const HEARTBEAT = /^(?:p[io]ng|\{"(?:type|event|op)":\s*"p[io]ng"\})$/i;
+
+/** A heartbeat may overtake a held message, or the server would hang up while the person decides. */
+function isHeartbeat(socket: WebSocket, data: Data): boolean {
+  // What is sent in answer to a key or a click is the user's own text, whatever it looks like.
+  const event: unknown = Reflect.get(globalThis, 'event');
+  if (typeof data !== 'string' || (event instanceof Event && event.target instanceof Node))
+    return false;
+  // Engine.IO beats with a bare digit. On any other socket, that is a key for a terminal.
+  return /^[23]$/.test(data) ? /[?&]EIO=/.test(socket.url) : HEARTBEAT.test(data);
+}
 
 /** The caller may reuse its buffer as soon as `send` returns. */
 function copyOf(data: Data): string | Blob | Uint8Array<ArrayBuffer> {
@@ -32,8 +41,8 @@ export function holdSocketMessages(): void {
   const { send, close } = prototype;
   prototype.send = new Proxy(send, {
     apply(_, socket: WebSocket, [given]: [Data]) {
-      const isHeartbeat = typeof given === 'string' && HEARTBEAT.test(given);
-      if (!isArmed() || socket.readyState !== OPEN || isHeartbeat) return send.call(socket, given);
+      if (!isArmed() || socket.readyState !== OPEN || isHeartbeat(socket, given))
+        return send.call(socket, given);
       const data = copyOf(given);
       enqueue(socket, async () => {
         const text = (await textOf(data)).slice(0, LONGEST_TOLD);
