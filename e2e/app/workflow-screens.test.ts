@@ -153,6 +153,10 @@ test('rows are matched and unticked, the first is tried, and each one’s result
   await shows('Not run');
   await review('workflow-row-results');
   await button('Close').click();
+  await app.open('History');
+  await app.window.getByRole('main').locator('button.row').first().click();
+  await button('Rows').waitFor();
+  await review('workflow-in-history');
   await button('Resume').click();
   await shows('2 of 2 rows finished');
   expect(searches().slice(before).map(decodeURI)).toEqual(['/found?q=Łódź', '/found?q=York']);

@@ -216,6 +216,7 @@ export const workflowCommands = {
   }),
   /** Newest first. */
   'workflow.results': OneWorkflow,
+  'workflow.result': OneRun,
   /** With a file, it also writes the table there as CSV. */
   'workflow.table': OneRun.extend({ file: z.string().optional() }),
   /** Opens `url` in a tab for the person to do the job in. `run.stop` throws the recording away. */
@@ -269,6 +270,7 @@ export interface WorkflowResults {
   'workflow.run': { runId: string };
   'workflow.resume': { runId: string };
   'workflow.results': WorkflowResult[];
+  'workflow.result': WorkflowResult;
   'workflow.record': { runId: string };
   'workflow.finishRecording': WorkflowListing;
   'workflow.saveRun': WorkflowListing;

@@ -221,6 +221,7 @@ export function workflowsArea(
       'workflow.resume': async (input) => ({ runId: (await jobs.resume(input)).run.id }),
       'workflow.results': async ({ id }) =>
         (await results.ofWorkflow(id)).map(({ result }) => result),
+      'workflow.result': async ({ runId }) => (await results.ofRun(runId)).result,
       async 'workflow.table'({ runId, file }) {
         const table = await jobs.table(runId);
         const csv = csvOf([table.columns, ...table.rows]);

@@ -17,6 +17,7 @@ import { setDraft } from '../tasks/composer.tsx';
 import { canContinue } from '../tasks/continue-button.tsx';
 import { RunHeading } from '../tasks/run-heading.tsx';
 import { Timeline } from '../tasks/timeline.tsx';
+import { PastWorkflowActions } from '../workflows/run-panel.tsx';
 import { Ledger } from './ledger.tsx';
 import { StepPictures } from './step-pictures.tsx';
 import { useReloadWithRun } from './use-reload-with-run.ts';
@@ -99,6 +100,7 @@ function PastRunView({ past }: { past: PastRun }): ReactNode {
             {summary.kind === 'task' && (
               <Button onClick={() => attempt(carryOn(past))}>Continue</Button>
             )}
+            {summary.kind === 'workflow' && <PastWorkflowActions runId={runId} />}
           </div>
         </footer>
       </section>

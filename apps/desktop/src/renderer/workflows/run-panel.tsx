@@ -67,6 +67,18 @@ function Ended({ result }: { result: WorkflowResult }): ReactNode {
   );
 }
 
+/** What History offers for a workflow's run, unless its result is no longer kept. */
+export function PastWorkflowActions({ runId }: { runId: string }): ReactNode {
+  const result = useQuery('workflow.result', { runId }, 'workflows.changed').value;
+  if (!result || isUnderWay(result)) return null;
+  return (
+    <>
+      <RowResultsButton result={result} />
+      <ResumeButton result={result} />
+    </>
+  );
+}
+
 /** What a workflow's run, or a recording, adds beneath its timeline. */
 export function WorkflowRunPanel({ run }: { run: RunSummary }): ReactNode {
   const recording = useWorkflows((state) => state.recordings[run.id]);
