@@ -352,6 +352,7 @@ describe.runIf(process.platform === 'linux')('the side panel', () => {
     await panel.getByRole('textbox', { name: 'Task' }).fill('');
     await panel.keyboard.type('/');
     await panel.getByPlaceholder('Choose a skill…').fill('summarise');
+    await panel.getByRole('option', { name: '/summarise', selected: true }).waitFor();
     await panel.keyboard.press('Enter');
     await panel.getByRole('dialog', { name: '/summarise' }).getByRole('textbox').fill('my notes');
     await button('Use').click();
