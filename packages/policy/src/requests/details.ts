@@ -153,6 +153,12 @@ function contentOf(evidence: Evidence): Detail[] {
   return sent.length > 0 || !evidence.request ? sent : messageOf(evidence);
 }
 
+/** A terminal sends each key apart, and the first of them is not the command. */
+function codeDetailsOf(code: string): Detail[] {
+  if (/^[\r\n]+$/.test(code)) return [{ label: 'Key', value: 'Enter, which runs what was typed' }];
+  return code.length > 1 ? [{ label: 'Code', value: code }] : [];
+}
+
 function distinct(details: Detail[]): Detail[] {
   return [...new Map(details.map((detail) => [JSON.stringify(detail), detail])).values()];
 }
@@ -169,7 +175,7 @@ export function detailsOf(evidence: Evidence): Detail[] {
     ...(classes.includes('send') ? messageOf(evidence) : []),
     ...(classes.includes('buy') ? paymentOf(evidence) : []),
     ...(classes.includes('delete') ? itemDetailsOf(evidence) : []),
-    ...(code ? [{ label: 'Code', value: code.value }] : []),
+    ...(code ? codeDetailsOf(code.value) : []),
   ];
   const isSelection = ({ type }: ChangedField): boolean =>
     type === 'checkbox' && classes.includes('delete');

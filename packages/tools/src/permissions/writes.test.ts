@@ -272,3 +272,13 @@ test('a card about a long text shows the passage that changed', async () => {
     /^Body: …(word ){5}on Monday (more ){6}… → ….* on Friday /,
   );
 });
+
+test.each([
+  ['l', 'Terminal input: (empty) → ls -l'],
+  ['\r', 'Key: Enter, which runs what was typed'],
+])('a card for the key %j in a terminal says what it does', async (key, first) => {
+  const { type, request, person } = setUp();
+  await type(field('Terminal input'), 'ls -l');
+  await request(`${SHOP}/terminal`, JSON.stringify(['stdin', key]));
+  expect(person.cards[0]!.details![0]).toBe(first);
+});
