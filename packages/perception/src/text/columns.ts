@@ -30,6 +30,8 @@ const LONGEST_TITLE = 60;
 const LOOK_LIKE_ORDERS = new Set(['PHONE', 'ID', 'CARD']);
 const ROWS_AT_A_TIME = 500;
 const MOST_BREAKS = 20;
+/** The line under the header of a Markdown table. */
+const RULE = /^\|? ?:?-{3,}[-:| ]*$/;
 
 function cellsOf(line: string, offset: number, separator: string): Cell[] {
   if (line.length > LONGEST_ROW) return [];
@@ -187,8 +189,15 @@ export async function withColumns(
     !text.slice(from, end).includes(' ');
   const isCleared = ({ kind, confidence, start: from, end }: Finding): boolean =>
     LOOK_LIKE_ORDERS.has(kind) && confidence < 0.9 && harmlessEnds.get(from) === end;
+  // The title "Password" must not claim the cells of the first row, which hold no space to end on.
+  const overrunsCell = ({ kind, start: from, end }: Finding): boolean =>
+    kind === 'PASSWORD' &&
+    Array.from({ length: end - from }, (_, at) => from + at).some((at) => borders.has(at)) &&
+    findLabels(text.slice(text.lastIndexOf('\n', from) + 1, from)).length === 0;
   const isMislabelled = (found: Finding): boolean =>
-    isNextTitle(found) || (found.detector === 'label' && rowStarts.has(found.start));
+    isNextTitle(found) ||
+    (found.detector === 'label' && (rowStarts.has(found.start) || overrunsCell(found)));
   const kept = findings.filter((found) => !isMislabelled(found) && !isCleared(found));
-  return { findings: [...kept, ...inCells], borders };
+  const isValue = ({ start: from, end }: Finding): boolean => !RULE.test(text.slice(from, end));
+  return { findings: [...kept, ...inCells].filter(isValue), borders };
 }

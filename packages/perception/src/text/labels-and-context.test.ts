@@ -228,6 +228,18 @@ describe('a CSV keeps its columns', () => {
     'id,note,phone,dob\n1,"first line\nsecond line",«PHONE 6145550172»,«DOB 07/19/1968»',
     'id,colour,password\n17,red,«PASSWORD hunter22x»\n18,blue,«PASSWORD sunshine9»',
     'id,street,town,size\n1,«ADDRESS 12 Elm Street»,«ADDRESS Leeds LS8 4QT»,4',
+    'desk,team,password,note\nNorth wing,Payroll,«PASSWORD Tulip#4471»,Leads month end',
+    'desk,note,state\n7,password: «PASSWORD hunter22x»,«PASSWORD open»',
+    '| Desk | Team | Password |\n|---|---|---|\n| 7 | Sales | «PASSWORD apfelbaum7» |',
+  ]);
+});
+
+describe('the name of a document', () => {
+  findsEach([
+    'x_«NAME Gudrun_Hasselbach».txt',
+    'Invoice_«NAME Maria_Kowalski»_2024.pdf',
+    'Annual_Report_Final.pdf',
+    'mark_as_read.md',
   ]);
 });
 

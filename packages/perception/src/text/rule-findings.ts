@@ -3,6 +3,7 @@ import { findAddresses } from './addresses.ts';
 import { ARABIC, findArabicNames } from './arabic-names.ts';
 import { findCardDetails } from './card-details.ts';
 import { CONTACTS_AND_PAYMENTS } from './contacts-and-payments.ts';
+import { findNamesInFileNames } from './file-names.ts';
 import { findHealthAndMoney } from './health-and-money.ts';
 import { IDENTITY_NUMBERS } from './identity-numbers.ts';
 import { findLabelledValues } from './labelled-values.ts';
@@ -53,6 +54,7 @@ export function findByRules(text: string, { language, optional }: RuleOptions): 
     ...findNames(split),
     ...(ARABIC.test(words) ? findArabicNames(split) : []),
     ...findMailNames(words),
+    ...findNamesInFileNames(words),
     ...findHealthAndMoney(words, optional),
   ];
 }
