@@ -14,3 +14,12 @@ test('a token under the notice that it was made is masked, and a commit’s hash
   expect(map).not.toContain(HEX);
   expect(map).toContain('[SECRET_1]');
 });
+
+test('in an editor, a label speaks for the value under it, past a blank line', async () => {
+  const { call } = await rig.open(`<div contenteditable role="textbox" aria-label="Notes">
+    <div>Password:</div><div><br></div><div>granite-Fox19</div>
+    <div>Colour:</div><div><br></div><div>granite-Grey7</div></div>`);
+  const map = await call('snapshot');
+  expect(map).not.toContain('Fox19');
+  expect(map).toContain('granite-Grey7');
+});

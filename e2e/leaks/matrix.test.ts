@@ -1,27 +1,12 @@
 import type { ToolSession } from '@chaperone/tools';
-import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { describe, expect, test } from 'vitest';
 import { drawnFace } from '../rig/drawn-face.ts';
 import { type Driver, sendTo, useBrowser } from '../rig/tools.ts';
+import { inkIn } from './ink.ts';
 import { type Place, picturePlaces, PLACES } from './places.ts';
 import { HARMLESS, INK, PLANTED } from './values.ts';
 
 const rig = useBrowser();
-
-/** Counts by colour alone, so that the check owes nothing to our own reading of pictures. */
-async function inkIn(base64: string): Promise<{ value: number; harmless: number }> {
-  const image = await loadImage(Buffer.from(base64, 'base64'));
-  const pen = createCanvas(image.width, image.height).getContext('2d');
-  pen.drawImage(image, 0, 0);
-  const { data } = pen.getImageData(0, 0, image.width, image.height);
-  const ink = { value: 0, harmless: 0 };
-  for (let at = 0; at < data.length; at += 4) {
-    const [red, green, blue] = [data[at]!, data[at + 1]!, data[at + 2]!];
-    if (Math.min(red, blue) - green > 60) ink.value++;
-    if (green - Math.max(red, blue) > 40) ink.harmless++;
-  }
-  return ink;
-}
 
 async function bareInk(session: ToolSession): ReturnType<typeof inkIn> {
   return inkIn((await sendTo(rig.chromium, session.tabId()!, 'Page.captureScreenshot')).data);

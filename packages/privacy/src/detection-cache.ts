@@ -10,6 +10,7 @@ import {
 import { LRUCache } from 'lru-cache';
 import { withAnnouncedSecrets } from './announced-secrets.ts';
 import { kindsSkippedAt } from './levels.ts';
+import { SplitTables } from './split-tables.ts';
 
 // Several long documents' worth.
 const REMEMBERED_CHARACTERS = 4_000_000;
@@ -18,6 +19,7 @@ const REMEMBERED_CHARACTERS = 4_000_000;
 export class DetectionCache {
   readonly #perceiver: Pick<Perceiver, 'findInText'>;
   readonly #findings = new LRUCache<string, Finding[]>({ maxSize: REMEMBERED_CHARACTERS });
+  readonly #tables = new SplitTables();
 
   constructor(perceiver: Pick<Perceiver, 'findInText'>) {
     this.#perceiver = perceiver;
@@ -26,6 +28,7 @@ export class DetectionCache {
   /** Its keys are raw text. */
   clear(): void {
     this.#findings.clear();
+    this.#tables.clear();
   }
 
   /** For each passage, its findings of the kinds that are masked where it was shown. */
@@ -43,7 +46,10 @@ export class DetectionCache {
     const answers = new Map<SourcedPassage, Finding[]>();
     for (const [url, group] of byUrl) {
       const skip = kindsSkippedAt(settings, url);
-      const found = await this.#findAllBut(skip, withAnnouncedSecrets(group), signal);
+      const detect = (some: Passage[]): Promise<Finding[][]> =>
+        this.#findAllBut(skip, some, signal);
+      const apart = await detect(withAnnouncedSecrets(group));
+      const found = await this.#tables.complete(group, apart, url, detect);
       for (const [index, passage] of group.entries())
         answers.set(passage, found[index]?.filter(({ kind }) => !skip.includes(kind)) ?? []);
     }

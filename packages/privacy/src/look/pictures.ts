@@ -2,13 +2,16 @@ import {
   areaOf,
   intersect,
   scaleRect,
+  type CapturedPassage,
   type Masker,
   type Perceiver,
   type Picture,
+  type PictureLine,
   type PictureScan,
   type Rect,
 } from '@chaperone/core';
 import type { MaskedPage } from './masked-page.ts';
+import { columnTitles } from './picture-columns.ts';
 import { boxesOver, unreadBox, type Box } from './regions.ts';
 
 export interface Perception {
@@ -52,6 +55,20 @@ async function scansOf(
   return scans;
 }
 
+function passageOf(lines: PictureLine[], scale: number): Pick<CapturedPassage, 'text' | 'words'> {
+  let text = '';
+  const words = lines.flatMap((line) => {
+    const offset = text.length;
+    text += `${line.text}\n`;
+    return line.words.map(({ start, end, bounds }) => ({
+      start: start + offset,
+      end: end + offset,
+      bounds: scaleRect(bounds, 1 / scale),
+    }));
+  });
+  return { text, words };
+}
+
 async function scan(
   pictures: Picture[],
   image: Uint8Array,
@@ -62,28 +79,24 @@ async function scan(
   const regions = pictures.map(({ bounds }) => scaleRect(bounds, scale));
   const scans = await scansOf(image, regions, perception);
   const boxes: Box[] = [];
-  const passages = pictures.map(({ url, bounds }, index) => {
+  const passages = pictures.flatMap(({ url, bounds }, index) => {
     const { covers, lines } = scans[index] ?? { covers: undefined, lines: [] };
     if (!covers) boxes.push(unreadBox(bounds, 'The picture was not scanned.'));
     for (const cover of covers ?? []) {
       if (masker.masksKind(cover.kind, url))
         boxes.push({ ...cover, label: cover.kind, bounds: scaleRect(cover.bounds, 1 / scale) });
     }
+    const unread = (covers ?? []).flatMap((cover) => (cover.kind === 'UNREAD' ? cover.bounds : []));
+    const cells = [...columnTitles(lines, unread)].map(([line, label]) => ({
+      ...passageOf([line], scale),
+      url,
+      context: { label },
+    }));
     // One passage for a whole picture, so that a label on one line speaks for the value on the next.
-    let text = '';
-    const words = lines.flatMap((line) => {
-      const offset = text.length;
-      text += `${line.text}\n`;
-      return line.words.map(({ start, end, bounds: word }) => ({
-        start: start + offset,
-        end: end + offset,
-        bounds: scaleRect(word, 1 / scale),
-      }));
-    });
-    return { text, url, words };
+    return [{ ...passageOf(lines, scale), url, context: undefined }, ...cells];
   });
   const masked = await masker.maskPassages(
-    passages.map(({ text, url }) => ({ text, url })),
+    passages.map(({ text, url, context }) => ({ text, url, context })),
     signal,
   );
   const inText = passages.flatMap(
