@@ -95,8 +95,9 @@ test('Node-RED: edit a function', async () => {
   const flows = await start(startNodeRed());
   const before = await flows.data();
   await model.open(`${flows.origin}/#node/vat/edit`);
-  const ref = await model.ref(/textbox .*const rate/);
-  await model.call('edit', { ref, find: 'rate = 0.2', replace: 'rate = 0.25' });
+  const editor = /textbox .*const rate/;
+  expect(await model.on(editor, 'read_page')).toContain('Ask [EMAIL_1] before');
+  await model.on(editor, 'edit', { find: 'rate = 0.2;', replace: 'rate = 0.25;' });
   await model.click('"Done"');
   // It asks first if it takes any node for badly configured.
   if ((await model.click('"Deploy"')).includes('Confirm deploy'))

@@ -126,6 +126,20 @@ test.each(['textarea', 'contenteditable', 'codemirror', 'monaco'])(
   },
 );
 
+test('monaco: an editor that opens another file while it is being found is stale', async () => {
+  const { edit, page, saved, call, ref } = await open('monaco', 'rate = 1');
+  // This is the first place where the editor is looked for.
+  await page(`void (window.monaco = { editor: { getEditors() {
+    delete window.monaco;
+    openFile('rate = 1 # another file');
+  } } })`);
+  expect((await edit('rate = 1', 'rate = 2')).text).toContain('is stale');
+  expect(await saved()).toBe('rate = 1 # another file');
+
+  await call('edit', { ref: await ref('textbox'), find: 'rate = 1', replace: 'rate = 2' });
+  expect(await saved()).toBe('rate = 2 # another file');
+});
+
 test('a value stays masked when its label is edited away', async () => {
   const { edit, read, call } = await open('textarea', 'Door PIN: 4821\nRing twice');
   expect(await read()).toMatch(/^Door PIN: \[PIN_1\]/);

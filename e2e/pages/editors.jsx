@@ -35,6 +35,7 @@ const editors = {
   monaco() {
     root.style.height = '300px';
     const editor = monaco.create(root, { value: content });
+    window.openFile = (text) => editor.setModel(monaco.createModel(text));
     return () => editor.getValue();
   },
   contenteditable() {

@@ -10,6 +10,7 @@ import { scratchFolder } from '../../rig/driver.ts';
 import type { App } from './servers.ts';
 
 const APPEARS_MS = 60_000;
+const LOOKS = 3;
 
 /** As if the person had signed in to each app in this browser before the run. */
 export async function signIn(chromium: TestChromium, ...apps: App[]): Promise<void> {
@@ -67,8 +68,20 @@ export async function connectModel(chromium: TestChromium, flags: string[] = [])
       if (Date.now() > until) throw new Error(`Nothing matches ${wanted} in:\n${text}`);
     }
   }
-  const on = async (wanted: string | RegExp, name: string, input: object = {}) =>
-    call(name, { ref: await ref(wanted), ...input });
+  /**
+   * Calls a tool on the element that matches. An app may redraw it between the snapshot and the
+   * call, as Node-RED does with an editor just after showing it. A model then takes a new snapshot.
+   */
+  async function on(wanted: string | RegExp, name: string, input: object = {}): Promise<string> {
+    for (let looksLeft = LOOKS - 1; ; looksLeft--) {
+      const target = await ref(wanted);
+      try {
+        return await call(name, { ref: target, ...input });
+      } catch (error) {
+        if (looksLeft === 0 || !String(error).includes(`${target} is stale`)) throw error;
+      }
+    }
+  }
   return {
     person,
     told,

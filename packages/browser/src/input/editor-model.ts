@@ -72,6 +72,8 @@ export async function askEditorModel(
     : undefined;
   const state = State.safeParse(answer?.result.value).data;
   if (!objectId || !state) {
+    // Monaco replaces its element when it is given another file. If so, this rejects as stale.
+    await editor.facts();
     throw new ChaperoneError(
       'failed',
       `The editor ${editor.ref} does not give its text, so it cannot be read or changed safely. Hand the tab to the person.`,
