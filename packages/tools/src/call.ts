@@ -112,6 +112,7 @@ export class Call {
 
   /** An element's name, masked and in quotes. */
   async nameOf({ name, frameUrl }: ElementFacts): Promise<Safe> {
+    if (!name) return safe`an unnamed element`;
     return safe`“${shorten(await this.masker.mask(name, { url: frameUrl }, this.signal), LONGEST_NAME)}”`;
   }
 
