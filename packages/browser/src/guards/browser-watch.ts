@@ -1,13 +1,14 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreLostTarget, ignoreUnanswered, type Session } from '../cdp/connection.ts';
-import { release, type Paused } from './paused-request.ts';
+import type { PausedInPopUp } from './bystanders.ts';
+import { release } from './paused-request.ts';
 
 /** A run's tabs, as the browser-wide watch sees them. */
 export interface TabOwner {
   owns(targetId: string): boolean;
   adoptPopUp(target: Protocol.Target.TargetInfo, openerId: string): void;
-  /** Judges a page load if it is the first of a pop-up, and lets any other go to its tab's own guard. */
-  judgePopUp(paused: Paused): Promise<void>;
+  /** Judges a pop-up's first page and its early frames, and lets any other load go to its own guard. */
+  judgePopUp(paused: PausedInPopUp): Promise<void>;
 }
 
 /** For how long after a click Chrome lets a page open a pop-up. */
@@ -29,7 +30,7 @@ export class BrowserWatch {
   constructor(browser: Session) {
     this.browser = browser;
     browser.on('Target.targetCreated', ({ targetInfo }) => this.#notice(targetInfo));
-    browser.on('Fetch.requestPaused', (paused) => void this.#route(paused));
+    browser.on('Fetch.requestPaused', (paused) => void this.#route(paused as PausedInPopUp));
   }
 
   isOwned(targetId: string): boolean {
@@ -88,11 +89,11 @@ export class BrowserWatch {
       this.#ownerOf(openerId)?.adoptPopUp(target, openerId);
   }
 
-  async #route(paused: Paused): Promise<void> {
-    // A top frame's id is its tab's. Asking covers a pop-up whose opener was not known at first.
-    const targetId = paused.frameId;
+  async #route(paused: PausedInPopUp): Promise<void> {
+    const targetId = paused.popUpId;
     this.#judging++;
     try {
+      // Asking covers a pop-up whose opener was not known at first.
       if (!this.isOwned(targetId)) {
         const found = await this.browser
           .send('Target.getTargetInfo', { targetId })

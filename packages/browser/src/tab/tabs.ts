@@ -2,7 +2,8 @@ import { ChaperoneError, type FrameViewer } from '@chaperone/core';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreLostTarget, ignoreUnanswered } from '../cdp/connection.ts';
 import type { BrowserWatch, TabOwner } from '../guards/browser-watch.ts';
-import { release, type Paused } from '../guards/paused-request.ts';
+import type { PausedInPopUp } from '../guards/bystanders.ts';
+import { release } from '../guards/paused-request.ts';
 import { requirePermit } from '../guards/permits.ts';
 import { RequestGuard, type TabPolicy } from '../guards/request-guard.ts';
 import type { SharedSessions } from '../guards/tab-guards.ts';
@@ -122,15 +123,17 @@ export class Tabs implements TabOwner {
     });
   }
 
-  async judgePopUp(paused: Paused): Promise<void> {
-    const targetId = paused.frameId;
+  async judgePopUp(paused: PausedInPopUp): Promise<void> {
+    const targetId = paused.popUpId;
     const signal = this.unvisited.get(targetId)?.signal;
     if (!signal) return release(this.watch.browser, paused);
     const opener = this.owned.get(targetId);
-    const sender = { topLevel: true, from: opener?.url, documentId: opener?.documentId, signal };
+    const topLevel = paused.frameId === targetId;
+    const sender = { topLevel, from: opener?.url, documentId: opener?.documentId, signal };
+    const goesOn = await this.guard.judge(this.watch.browser, paused, sender);
+    if (!topLevel) return;
     // A pop-up whose first page was refused would stay behind, blank.
-    if (!(await this.guard.judge(this.watch.browser, paused, sender)))
-      return this.discard(targetId);
+    if (!goesOn) return this.discard(targetId);
     if (paused.responseStatusCode === 200) this.unvisited.delete(targetId);
     // Its redirects come this way too, however long the person took to answer.
     else await this.watch.expectPopUps().catch(ignoreUnanswered);
