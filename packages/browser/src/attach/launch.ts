@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import type { Readable, Writable } from 'node:stream';
 import { ChaperoneError } from '@chaperone/core';
 import type { Transport } from '../cdp/connection.ts';
+import { Bystanders } from '../guards/bystanders.ts';
 import { findBrowsers } from './installed.ts';
 
 export interface Launched {
@@ -77,15 +78,17 @@ export async function launchBrowser(
   // A broken pipe means that the browser has ended, which `ended` reports.
   for (const pipe of [toBrowser, fromBrowser]) pipe.on('error', () => pipe.destroy());
 
+  const send = (message: string): void => void toBrowser.write(`${message}\0`);
   const transport: Transport = {
-    send: (message) => toBrowser.write(`${message}\0`),
+    send,
     onMessage(listener) {
+      const bystanders = new Bystanders({ toChrome: send, toHost: listener });
       let partial = '';
       fromBrowser.on('data', (chunk: string) => {
         const pieces = chunk.split('\0');
         pieces[0] = partial + pieces[0];
         partial = pieces.pop() ?? '';
-        for (const message of pieces) listener(message);
+        for (const message of pieces) bystanders.receive(message);
       });
     },
     onClose: (listener) => void ended.then(listener),

@@ -28,7 +28,8 @@ const SERVER_ERROR = -32000;
 
 /**
  * Stands between Chrome and the host. Of the page loads that the browser's own session pauses, it
- * passes on only those in a pop-up of one of our tabs, and lets the rest go by itself.
+ * passes on only those in a pop-up of one of our tabs, and lets the rest go by itself. Every
+ * transport needs one, because the host relies on it to name that pop-up.
  */
 export class Bystanders {
   readonly #ends: Ends;
