@@ -11,12 +11,13 @@ type TabParts = Pick<PanelParts, 'runs' | 'chrome'>;
 const hasGroup = ({ timeline }: Run): boolean => !['look', 'demo'].includes(timeline.summary.kind);
 
 async function tabsOf({ chrome }: TabParts, run: Run): Promise<RunTabs> {
+  // Read before any wait: a run reported as ended is not looked at again, so it must list no tabs.
+  const { id, title, status } = run.timeline.summary;
   const tabs: RunTabs['tabs'] = [];
   for (const tab of chrome.status.state === 'attached' ? run.sessions.tabs() : []) {
     const place = await (await chrome.get()).places.placeOf(tab.id);
     if (place) tabs.push({ id: tab.id, borrowed: tab.borrowed, place });
   }
-  const { id, title, status } = run.timeline.summary;
   return { run: { id, title, status }, tabs };
 }
 
