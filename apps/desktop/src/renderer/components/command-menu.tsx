@@ -1,6 +1,6 @@
-import { Command } from 'cmdk';
+import { Command, defaultFilter } from 'cmdk';
 import type { LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Modal } from './dialog.tsx';
 import { keysOf } from './wording.ts';
 
@@ -24,6 +24,13 @@ interface CommandMenuProps {
   children?: ReactNode;
 }
 
+/** Best first. When cmdk filters, it selects nothing if entries and a keystroke arrive together. */
+function matching(entries: MenuEntry[], search: string): MenuEntry[] {
+  if (!search) return entries;
+  const score = ({ label, id = '' }: MenuEntry): number => defaultFilter(label + id, search);
+  return entries.filter((entry) => score(entry) > 0).sort((a, b) => score(b) - score(a));
+}
+
 /** A list that narrows as the person types. */
 export function CommandMenu({
   label,
@@ -33,13 +40,15 @@ export function CommandMenu({
   onClose,
   children,
 }: CommandMenuProps): ReactNode {
+  const [search, setSearch] = useState('');
   return (
     <Modal className="dialog palette" aria-label={label} onClose={onClose}>
-      <Command label={label} vimBindings={false}>
-        <Command.Input placeholder={placeholder} />
+      <Command label={label} vimBindings={false} shouldFilter={false}>
+        <Command.Input placeholder={placeholder} value={search} onValueChange={setSearch} />
         <Command.List>
           <Command.Empty>Nothing matches.</Command.Empty>
           {Object.entries(groups)
+            .map(([heading, entries]) => [heading, matching(entries, search)] as const)
             .filter(([, entries]) => entries.length > 0)
             .map(([heading, entries]) => (
               <Command.Group key={heading} heading={heading}>
