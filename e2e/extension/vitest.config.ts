@@ -6,6 +6,7 @@ export default defineConfig({
   plugins: [pageScript()],
   test: {
     include: ['e2e/extension/*.check.ts'],
+    fileParallelism: false,
     testTimeout: 240_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 60_000, interval: 200 } },

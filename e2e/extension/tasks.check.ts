@@ -1,0 +1,190 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { done, EMAIL } from '../rig/checkout.ts';
+import { openDevTools } from './devtools.ts';
+import {
+  app,
+  armed,
+  button,
+  groups,
+  heldStep,
+  panel,
+  provider,
+  review,
+  rig,
+  shop,
+  shows,
+  startTask,
+  tab,
+  tabs,
+  useReadySitting,
+} from './sitting.ts';
+
+declare const chrome: any;
+
+/** Opens the skills menu, and types so that the list and the keys are drawn in one render. */
+async function typeAsSkillsArrive(words: string) {
+  const giveList = await panel.evaluateHandle(async () => {
+    const { chaperone } = globalThis as any;
+    const { request } = chaperone;
+    const list = await request('skills.list', {});
+    const { promise, resolve } = (Promise as any).withResolvers();
+    chaperone.request = (name: string, input: unknown) =>
+      name === 'skills.list' ? promise : request(name, input);
+    return () => resolve(list);
+  });
+  await panel.keyboard.type('/');
+  await panel.getByPlaceholder('Choose a skill…').focus();
+  await giveList.evaluate(async (give, text) => {
+    give();
+    // Lets the reply reach React without giving it a turn to draw.
+    for (let tick = 0; tick < 50; tick++) await Promise.resolve();
+    document.execCommand('insertText', false, text);
+  }, words);
+}
+
+describe.runIf(process.platform === 'linux')('tasks in the side panel', () => {
+  useReadySitting();
+
+  test('of two tabs at one address the run gets the one in front; dragging gives and takes tabs', async () => {
+    await tab.goto(shop.url('/notes'));
+    const twin = await rig.context.newPage();
+    await twin.goto(shop.url('/notes'));
+    await twin.evaluate(() => document.body.append('The second twin'));
+    await panel.getByRole('heading', { name: 'Notes' }).waitFor();
+    const [first, second] = (await tabs()).map(({ id }) => id);
+    const grouped = async () =>
+      (await tabs()).filter(({ groupId }) => groupId >= 0).map(({ id }) => id);
+    const asked = provider.requests.length;
+    const release = heldStep();
+    await startTask('Read the notes');
+    await expect.poll(() => provider.requests[asked]?.page).toContain('The second twin');
+    await expect.poll(grouped).toEqual([second]);
+    await expect.poll(groups).toMatchObject([{ color: 'blue' }]);
+
+    await button('Pause').click();
+    await expect.poll(groups).toMatchObject([{ color: 'yellow' }]);
+    await button('Resume').click();
+
+    const [{ id: groupId }] = await groups();
+    const dragIn = () =>
+      rig.worker.evaluate((into) => chrome.tabs.group(into), { tabIds: first, groupId });
+    const dragOut = (id: number) => rig.worker.evaluate((out) => chrome.tabs.ungroup(out), id);
+    await dragIn();
+    await button('Deny').click();
+    await expect.poll(grouped).toEqual([second]);
+    await dragIn();
+    await armed('Approve').click();
+    await shows('I have given you tab 2.');
+
+    await dragOut(second);
+    await expect.poll(() => app.send('chrome.tabs')).toHaveLength(1);
+    provider.script.push({ tool: 'tabs', input: { action: 'list' } });
+    const end = heldStep();
+    release({ tool: 'tabs', input: { action: 'list' } });
+    await expect.poll(() => provider.requests.length).toBe(asked + 3);
+    expect(provider.requests.at(-1)!.raw).toContain('Tab 2:');
+    expect(provider.requests.at(-1)!.raw).not.toContain('Tab 1:');
+
+    await dragOut(first);
+    await shows('Stopped, because you took its last tab back.');
+    end(done('Too late.'));
+    expect(await tabs()).toHaveLength(2);
+    await twin.close();
+  });
+
+  test('the context menu asks about a selection, and adds it to “always mask”', async () => {
+    const choose = async (menuItemId: string) => {
+      await tab.getByRole('heading').selectText();
+      await rig.worker.evaluate(
+        async (info) => {
+          const [front] = await chrome.tabs.query({ active: true });
+          chrome.contextMenus.onClicked.dispatch(info, front);
+        },
+        { menuItemId, selectionText: 'Zanzibar' },
+      );
+    };
+    await choose('mask');
+    await shows('is always masked from now on');
+    expect((await app.send('settings.get')).settings.privacy.alwaysMask).toEqual(['Zanzibar']);
+
+    provider.script.push(done('It is a word of yours.'));
+    await choose('ask');
+    await panel.getByRole('radio', { name: 'Chat', checked: true }).waitFor();
+    await button('Start').click();
+    await shows('It is a word of yours.');
+    expect(provider.requests.at(-1)!.page).toMatch(/The person has selected: \[\w+_\d+\]/);
+    await button('New task').click();
+  });
+
+  test('the DevTools panel chats about the element selected in Elements', async () => {
+    const session = await rig.browser.newBrowserCDPSession();
+    const { targetInfos } = await session.send('Target.getTargets');
+    const { targetId } = targetInfos.find(({ url }) => url === tab.url())!;
+    const devtools = await openDevTools(rig, targetId);
+    provider.script.push(done('It is a paragraph.'));
+    await devtools.inspect('#contact');
+    await expect
+      .poll(() => devtools.inPanel('document.body.innerText'))
+      .toContain('p#contact.lead');
+    await devtools.type('What is this element?');
+    await expect
+      .poll(() => devtools.inPanel('document.body.innerText'))
+      .toContain('It is a paragraph.');
+    const { page, raw } = provider.requests.at(-1)!;
+    expect(page).toMatch(/selected, in DevTools: p#contact\.lead[^]*Text: Write to \[EMAIL_1\]/);
+    expect(raw).not.toContain(EMAIL);
+    await devtools.close();
+  });
+
+  test('with no page in front, a skill’s extraction runs in a tab of its own, and its table is saved', async () => {
+    const blank = await rig.context.newPage();
+    await shows('In a new background tab');
+    await panel.getByRole('radio', { name: 'Extract' }).click();
+    await panel.getByLabel('Columns').fill('Email');
+    await panel.getByRole('textbox', { name: 'Task' }).fill('');
+    await typeAsSkillsArrive('summarise');
+    await panel.getByRole('option', { name: '/summarise', selected: true }).waitFor();
+    await panel.keyboard.press('Enter');
+    await panel.getByRole('dialog', { name: '/summarise' }).getByRole('textbox').fill('my notes');
+    await button('Use').click();
+    await expect
+      .poll(() => panel.getByRole('textbox', { name: 'Task' }).inputValue())
+      .toContain('Read all of my notes');
+    await review('extract');
+
+    const asked = provider.requests.length;
+    provider.script.push({ tool: 'navigate', input: { url: shop.url('/notes') } });
+    const release = heldStep();
+    await button('Start').click();
+    await armed('Allow for this task').click();
+    await expect.poll(() => provider.requests.length).toBe(asked + 2);
+    await expect.poll(groups).toMatchObject([{ color: 'blue' }]);
+    await panel.getByRole('textbox', { name: 'Message' }).fill('Only the address.');
+    await panel.keyboard.press('Enter');
+    await shows('Only the address.');
+    await button('Take over in Chrome').click();
+    await shows('The tab is yours');
+    await button('Resume').click();
+    provider.script.push(
+      { tool: 'add_rows', input: { rows: [{ Email: '[EMAIL_1]' }] } },
+      done('One row.'),
+    );
+    release({ text: 'One moment.' });
+    await panel.getByRole('cell', { name: EMAIL }).waitFor();
+    await expect.poll(groups).toMatchObject([{ color: 'green' }]);
+    await review('table');
+
+    const downloadPath = path.join(rig.chromium.profile, 'downloads');
+    const session = await rig.browser.newBrowserCDPSession();
+    await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
+    await button('CSV').click();
+    await expect
+      .poll(() => readFileSync(path.join(downloadPath, 'table.csv'), 'utf8'))
+      .toContain(EMAIL);
+    await button('Copy the answer').click();
+    await shows('Copied.');
+    await blank.close();
+  });
+});
