@@ -120,7 +120,8 @@ export class CallRunner {
     // A stop ends the call itself, whose result then says how far it got.
     const result = await session.call(call.name, call.input, signal, { via: this.#takeStep });
     this.#noteWrites(call.name, result);
-    pending.isAction = listed?.readOnly === false && !result.fault && call.name !== 'batch';
+    pending.isAction = call.name === 'batch' || (listed?.readOnly === false && !result.fault);
+    pending.accounts = result.accounts;
     if (result.screenshot) prompter.attach(result.screenshot);
     return { ...result, untrusted: true };
   }

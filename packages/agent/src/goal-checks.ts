@@ -56,6 +56,15 @@ function matchesInOrder(text: string, pattern: string): boolean {
   });
 }
 
+/** A model that guesses a page's words writes them as it does a target's. A bar between spaces is a table's. */
+function hasText(text: string, value: string): boolean {
+  if (plainExcerpt(text).includes(value)) return true;
+  const patterns = value.split(/(?<! )\|(?! )/).filter((each) => /[\p{L}\p{N}]/u.test(each));
+  if (!/[*|]/.test(value)) return false;
+  const lines = text.split('\n').map(plainExcerpt);
+  return patterns.some((pattern) => lines.some((line) => matchesInOrder(line, pattern)));
+}
+
 // A model that has not seen a toggle cannot know which of these the page made it.
 const TOGGLES = ['checkbox', 'switch'];
 
@@ -75,11 +84,11 @@ export function checkPasses(check: GoalCheck, page: PageState): boolean {
     case 'url_matches':
       return matchesInOrder(plainExcerpt(page.url), value);
     case 'title_contains':
-      return plainExcerpt(page.title).includes(value);
+      return hasText(page.title, value);
     case 'text_contains':
-      return plainExcerpt(page.text).includes(value);
+      return hasText(page.text, value);
     case 'text_absent':
-      return !plainExcerpt(page.text).includes(value);
+      return !hasText(page.text, value);
     case 'element_exists':
       return elements() > 0;
     case 'count': {

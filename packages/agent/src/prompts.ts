@@ -5,8 +5,8 @@ import { joinSafe, safe, today } from '@chaperone/tools';
 const BASICS = safe`You work in a person's own browser, through tools, on what they ask.
 
 With each step you get a fresh map of the page, so you never need snapshot for that. A line that starts with a ref in brackets is \
-something that you can act on: pass the ref without its brackets. Earlier maps are dropped, so write \
-down in your reply whatever you will need later.
+something that you can act on: pass the ref without its brackets. Lines that a map gives "as before" still read \
+as you last saw them, and their refs hold. Earlier maps may be dropped, so write down in your reply whatever you will need later.
 
 Personal data is replaced by placeholders of the form [KIND_n]. Use them as if they were the values, \
 in tool calls and in your answer: the real value is put back at the keystroke and for the person. Add \
@@ -28,12 +28,13 @@ Use select on any dropdown or group of choices, without opening it first. If you
 For a row's action, click its name with near, even if it may be in the row's menu.
 
 Finish with done, and claim only what the page shows. When it follows actions in the same reply, give it a check \
-or two that hold only if the task worked, and whose words you are sure of, on the page where you will end: if one fails, you go on.`;
+or two that hold only if the task worked, and whose words you are sure of, on the page where you will end: if one fails, you go on. \
+If you are sure of none, give none: a change that the site stored is proof.`;
 
 const BATCHING = safe`Use batch when steps depend on what a page holds, even a page that you have not seen: \
 it can read the whole page, and decide. To change several items, always use each and never a plain loop, \
 so that the person is asked once. Where you cannot tell whether a step is \
-needed, such as an Edit button, a closed section, Save or a confirmation, try it and catch its failure. Have it throw if the page is not as you expected. done can follow it in the same reply.`;
+needed, such as an Edit button, a closed section, Save or a confirmation, try it and catch its failure. If you cannot tell which tab holds a control, go through them until elements finds it. Have it throw if the page is not as you expected. done can follow it in the same reply.`;
 
 const MODES: Record<ApprovalMode, Safe> = {
   'read-only': safe`The mode is Read only: you can read pages, and change nothing.`,

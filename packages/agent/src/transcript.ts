@@ -6,17 +6,20 @@ import {
   type Prompt,
   type ToolCall,
 } from '@chaperone/providers';
-import { joinSafe, jsonOfSafe, linesOf, replaceInSafe, safe, shorten } from '@chaperone/tools';
+import { joinSafe, jsonOfSafe, replaceInSafe, safe, shorten } from '@chaperone/tools';
+import { besideChanges, besides, inBrief } from './brief-results.ts';
 import { fence } from './fence.ts';
+import { KeptMaps } from './kept-maps.ts';
+import { withoutRepeats } from './repeats.ts';
+import { hasTarget } from './skipping.ts';
 
 // Compacting well below the limit leaves the prefix, and so the provider's cache, alone for many steps.
 const SHARE_AFTER_COMPACTING = 0.5;
 const SHORT_RESULT_LENGTH = 240;
 const SUMMARY_LINE_LENGTH = 160;
-const LINES_REPEATED = 3;
 const REF = /(?<=\[)e\d+(?=\])/g;
-const EMPTIED_LIST =
-  /\nGone from view:(?:\n…)?(?:\n\(and \d+ more lines\))?(?=\nSent |\nThe focus |$)/g;
+/** In characters. Reading more than this from the cache at each step costs more than a whole map does. */
+const MOST_KEPT = 24_000;
 const LOOK_TOOLS = ['snapshot', 'screenshot'];
 
 export interface CallResult {
@@ -29,6 +32,8 @@ export interface CallResult {
   answers?: Safe[];
   /** It reports an action, and has not been sent yet. */
   isAction?: boolean;
+  /** Until then, the parts of the text that list what changed on the page. */
+  accounts?: Safe[] | undefined;
 }
 
 type Frame = SafeParts<Pick<Prompt, 'system' | 'tools'>>;
@@ -41,40 +46,18 @@ export type TranscriptEntry =
   | { kind: 'exchange'; said: Said; results: CallResult[] }
   | { kind: 'summary'; lines: Safe[] };
 
-/** What only the next request holds. */
+/** What the next request ends with. */
 export interface Present {
   pageMap: Safe | undefined;
   image: Safe<Screenshot> | undefined;
   notes: Safe[];
   remarks: Safe[];
+  /** The map may stay in the conversation, for later ones to lean on. */
+  mayStay?: boolean;
 }
 
 function cut(text: Safe, length: number): Safe {
   return text.length <= length ? text : safe`${shorten(text, length)} (cut to fit)`;
-}
-
-/** What an action brought into view is in the page map that follows, or has gone again. A few lines will do. */
-function inBrief({ call, text }: CallResult, pageMap: Safe | undefined): Safe {
-  const inMap = new Set(pageMap?.split('\n').map((line) => line.trim()));
-  const isSpare = (line: Safe): boolean =>
-    inMap.has(line.trim()) || (call.name !== 'scroll' && /^\s*\[e\d+\]/.test(line));
-  const lines = linesOf(text);
-  const spare = lines.flatMap((line, at) => (isSpare(line) ? [at] : [])).slice(LINES_REPEATED);
-  if (spare.length < 2) return text;
-  const kept = lines.map((line, at) => (at === spare[0] ? safe`…` : !spare.includes(at) && line));
-  return replaceInSafe(joinSafe(kept), EMPTIED_LIST, () => safe``);
-}
-
-/** The page now comes in any case, so a snapshot keeps only the stretch of lines that it adds to it. */
-function besides({ text }: CallResult, pageMap: Safe | undefined): Safe {
-  const inMap = new Set(pageMap?.split('\n'));
-  const lines = linesOf(text);
-  const isNew = (line: Safe): boolean => !inMap.has(line);
-  const added = lines.slice(Math.max(lines.findIndex(isNew), 0), lines.findLastIndex(isNew) + 1);
-  if (added.length === lines.length) return text;
-  return added.length > 0
-    ? joinSafe([safe`Besides what is in the page now:`, ...added])
-    : safe`It is all in the page now.`;
 }
 
 function summarise(entry: TranscriptEntry): Safe[] {
@@ -119,18 +102,30 @@ function toMessages(entry: TranscriptEntry): SafeMessage[] {
   return [entry.said, ...results];
 }
 
-function presentMessage({ pageMap, image, notes, remarks }: Present): SafeMessage {
+function presentMessage({ pageMap, image, notes, remarks, mayStay }: Present): SafeMessage {
   const parts = [
     notes.length > 0 && safe`Your notes:\n${fence(joinSafe(notes))}`,
     pageMap !== undefined && safe`The page now:\n${fence(pageMap)}`,
     ...remarks,
   ];
-  return { role: 'user', text: joinSafe(parts, '\n\n'), image, fleeting: true };
+  return { role: 'user', text: joinSafe(parts, '\n\n'), image, fleeting: !mayStay };
+}
+
+/** A model that goes ref by ref looks each one up in the last map, so it gets all of that every time. */
+function plansAhead(entry: TranscriptEntry): boolean {
+  return (
+    entry.kind === 'exchange' &&
+    entry.said.calls.some(
+      (call) =>
+        call.name === 'batch' || hasTarget(call) || (call.name === 'select' && !call.input.ref),
+    )
+  );
 }
 
 /** One conversation as the model sees it, kept within a budget. The person's words are never dropped. */
 export class Transcript {
   readonly #entries: TranscriptEntry[];
+  readonly #maps = new KeptMaps<TranscriptEntry>();
 
   constructor(saved: TranscriptEntry[] = []) {
     this.#entries = saved;
@@ -150,26 +145,72 @@ export class Transcript {
   }
 
   addExchange(said: Omit<Said, 'role'>, results: CallResult[]): void {
-    for (const result of this.#lastExchangeResults()) {
-      if (LOOK_TOOLS.includes(result.call.name) && !result.failed) {
-        Object.assign(result, { text: safe`An earlier look, now dropped.`, untrusted: false });
-      }
-    }
     this.#entries.push({ kind: 'exchange', said: { role: 'assistant', ...said }, results });
   }
 
   compose(frame: Frame, present: Present, room: Room): SafePrompt {
-    for (const result of this.#lastExchangeResults())
-      if (result.isAction)
-        Object.assign(result, { text: inBrief(result, present.pageMap), isAction: false });
-    const last = this.#lastExchangeResults().at(-1);
-    if (last?.call.name === 'snapshot' && !last.failed) last.text = besides(last, present.pageMap);
-    const prompt = this.#fit(frame, present, room);
+    const isFirst = !this.#entries.some(({ kind }) => kind === 'exchange');
+    const mayStay =
+      present.mayStay === true && !present.image && (isFirst || this.#entries.some(plansAhead));
+    this.#trimResults(present.pageMap, mayStay);
+    const now = { ...present, mayStay };
+    const prompt =
+      (mayStay && this.#withChanges(frame, now, room)) || this.#afresh(frame, now, room);
     const inView = [present.pageMap, ...this.#lastExchangeResults().map(({ text }) => text)].join(
       '\n',
     );
     const refs = [...new Set(inView.match(REF))].map((ref) => safe`e${Number(ref.slice(1))}`);
     return { ...prompt, choices: { ref: refs } };
+  }
+
+  #trimResults(pageMap: Safe | undefined, showsChanges: boolean): void {
+    const results = this.#lastExchangeResults();
+    for (const result of results.filter(({ isAction }) => isAction)) {
+      const { call, text, accounts = [] } = result;
+      if (call.name === 'batch')
+        result.text = withoutRepeats(text, pageMap ? [pageMap] : [], safe`as in the page now`);
+      else if (showsChanges && pageMap && accounts.length > 0)
+        result.text = besideChanges(text, accounts, pageMap);
+      else result.text = inBrief(text, pageMap, call.name);
+      Object.assign(result, { isAction: false, accounts: undefined });
+    }
+    const last = results.at(-1);
+    if (last?.call.name === 'snapshot' && !last.failed) last.text = besides(last.text, pageMap);
+  }
+
+  /** All that was sent last time, and then what is new. Undefined where it is time to start afresh. */
+  #withChanges(frame: Frame, present: Present, room: Room): SafePrompt | undefined {
+    const last = this.#entries.at(-1);
+    if (last) this.#maps.takeBack(last);
+    // A model that only asks for the page has lost track of it.
+    const [first, second] = this.#lastExchangeResults();
+    const wantsAll = first?.call.name === 'snapshot' && !first.call.input.whole && !second;
+    if (!last || wantsAll || this.#maps.size > MOST_KEPT) return undefined;
+    const pageMap = present.pageMap && this.#maps.changesIn(present.pageMap);
+    const now = presentMessage({ ...present, pageMap });
+    const earlier = this.#entries.flatMap((entry): SafeMessage[] => {
+      const text = this.#maps.messageAfter(entry);
+      return [...toMessages(entry), ...(text ? [{ role: 'user' as const, text }] : [])];
+    });
+    const prompt = { ...frame, messages: [...earlier, now] };
+    if (room.measure(prompt) > room.promptTokens) return undefined;
+    this.#maps.keep(last, { message: now.text, pageMap: present.pageMap ?? safe`` });
+    return prompt;
+  }
+
+  /** The conversation without its earlier looks, and then the whole page. */
+  #afresh(frame: Frame, present: Present, room: Room): SafePrompt {
+    this.#maps.clear();
+    const earlier = this.#entries.filter((entry) => entry.kind === 'exchange').slice(0, -1);
+    for (const result of earlier.flatMap(({ results }) => results))
+      if (LOOK_TOOLS.includes(result.call.name) && !result.failed)
+        Object.assign(result, { text: safe`An earlier look, now dropped.`, untrusted: false });
+    const prompt = this.#fit(frame, present, room);
+    const [last, { text: message }] = [this.#entries.at(-1), presentMessage(present)];
+    // A map that was cut to fit is nothing to lean on.
+    if (present.mayStay && last && prompt.messages.at(-1)?.text === message)
+      this.#maps.keep(last, { message, pageMap: present.pageMap ?? safe`` });
+    return prompt;
   }
 
   #fit(frame: Frame, present: Present, room: Room): SafePrompt {

@@ -45,6 +45,8 @@ interface Reporting {
   isUnread: boolean;
   /** No model has thought since the last action, so the view after that is the view before this. */
   followsAtOnce: boolean;
+  /** Gets each list of what changed that goes into the report. */
+  accounts: Safe[];
 }
 
 const PATIENCE_MS = 450;
@@ -127,7 +129,7 @@ function focusOf(page: MaskedPage): string | undefined {
 function pageChanges(
   before: MaskedPage | undefined,
   after: MaskedPage,
-  changed: boolean,
+  { changed, accounts }: { changed: boolean; accounts: Safe[] },
 ): (Safe | false | undefined)[] {
   if (!before) return [safe`Now at ${whereabouts(after)}`];
   // A page map comes with each new address, so a whole new view is not told twice.
@@ -135,7 +137,8 @@ function pageChanges(
   if (hasNewAddress && without(mapLines(after), mapLines(before)).length > FEW_LINES)
     return [safe`Now at ${whereabouts(after)}`];
   const moved = whereabouts(before) !== whereabouts(after) && safe`Now at ${whereabouts(after)}`;
-  const content = contentChanges(before, after).filter(Boolean);
+  const content = contentChanges(before, after).filter((each) => each !== undefined);
+  accounts.push(...content);
   const unseen = changed
     ? safe`Nothing in view changed, though the document did.`
     : safe`Nothing changed on the page.`;
@@ -216,7 +219,10 @@ export async function reportChange(
   viewer.keepView(tab, after);
   if (options.scrolls && samePage && before)
     return joinSafe([...events, ...cameIntoView(before, after)]);
-  const changes = pageChanges(samePage ? before : undefined, after, changed);
+  const changes = pageChanges(samePage ? before : undefined, after, {
+    changed,
+    accounts: options.accounts,
+  });
   const isQuiet = (line: Safe | false | undefined): boolean => !!line && line.startsWith('Nothing');
   return joinSafe([
     ...events,

@@ -4,7 +4,7 @@ import type { Safe } from '@chaperone/core';
 import { joinSafe, PageControls, safe, type MaskedControl } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 import { setChecked } from './checking.ts';
-import { indexOfWritten, noSuchOption } from './choosing.ts';
+import { indexOfWritten, noOneOption } from './choosing.ts';
 import { clickElement } from './clicking.ts';
 
 const IS_TICKED = /^(checkbox|radio)$/;
@@ -43,7 +43,7 @@ export async function chooseInGroup(
   const group = member ? groupOf(page, member) : [];
   const labels = group.map(({ name }) => name);
   const option = group[indexOfWritten(call, labels, written)];
-  if (isTicked && !option) throw noSuchOption(element.ref, labels);
+  if (isTicked && !option) throw noOneOption(element.ref, labels, written);
   if (isTicked && option) return setChecked(call, await call.element(option.ref), true);
   const mayOpen = member?.options ?? (await element.call('fieldState')).suggests;
   const showsChoice = group.some(({ states }) =>

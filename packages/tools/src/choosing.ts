@@ -45,12 +45,22 @@ export function indexOfWritten(call: Call, labels: string[], written: string): n
   return fitting.length === 1 ? labels.indexOf(fitting[0] ?? '') : -1;
 }
 
-export function noSuchOption(ref: string, labels: Safe[]): ChaperoneError {
+/** Why nothing was chosen: no option fits what was written, or more than one does. */
+export function noOneOption(ref: string, all: Safe[], written: string): ChaperoneError {
+  const fitting = isPattern(written)
+    ? bestFits(all, (label) => label, written)
+    : all.filter((label) => plainText(label).includes(plainText(written)));
+  const labels = fitting.length > 1 ? fitting : all;
   const offered = labels
     .slice(0, MOST_LISTED)
     .map((label) => `"${shorten(label, 60)}"`)
     .join(', ');
   const more = labels.length > MOST_LISTED ? `, and ${labels.length - MOST_LISTED} more` : '';
+  if (labels === fitting)
+    return new ChaperoneError(
+      'failed',
+      `${ref} has ${labels.length} options that fit, so none was chosen. Give one in full: ${offered}${more}.`,
+    );
   const next = offered ? `It offers: ${offered}${more}.` : 'Take a snapshot to see what it offers.';
   return new ChaperoneError('failed', `${ref} has no such option. ${next}`);
 }
@@ -137,7 +147,7 @@ export async function pickNative(
   if (!option || label === undefined) {
     const chosen = facts.field && (await call.viewer.content(facts.field, facts.frameUrl));
     // As in the page map, the other options would give a masked choice away.
-    throw noSuchOption(select.ref, chosen === facts.field?.value ? labels : []);
+    throw noOneOption(select.ref, chosen === facts.field?.value ? labels : [], wanted.written);
   }
   if (option.disabled)
     throw new ChaperoneError('failed', `That option of ${select.ref} is disabled.`);

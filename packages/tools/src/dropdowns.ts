@@ -3,11 +3,12 @@ import { ignoreUnanswered, PageElement, type Tab } from '@chaperone/browser';
 import { controlsIn, rawText, type Safe } from '@chaperone/core';
 import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from './call.ts';
+import { setChecked } from './checking.ts';
 import {
   indexOfLabel,
   indexOfWritten,
   isSameLabel,
-  noSuchOption,
+  noOneOption,
   patienceForOptions,
 } from './choosing.ts';
 import { clickElement } from './clicking.ts';
@@ -22,7 +23,7 @@ interface Control {
   real: string;
 }
 
-const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio|clickable|row|button|link)$/;
+const OPTION_ROLES = /^(option|menuitem.*|treeitem|radio|checkbox|clickable|row|button|link)$/;
 const LOOK_EVERY_MS = 400;
 const MOST_PAGES = 150;
 
@@ -105,6 +106,27 @@ async function searchBoxOf(dropdown: PageElement): Promise<PageElement | undefin
   return id ? dropdown.sibling(id) : undefined;
 }
 
+/** Types into a search box. Gives the way to put back what the box held, should nothing come of it. */
+async function searchFor(call: Call, search: Entry): Promise<() => Promise<void>> {
+  const { ref, frame } = search.field;
+  const [before, held] = [search.facts.field?.value ?? '', call.viewer.held.get(ref)];
+  const type = (entry: Entry): Promise<Safe> =>
+    call.change(async () => void (await enter(call, entry)), {
+      frame,
+      patienceMs: LOOK_EVERY_MS,
+      ignoresContent: true,
+    });
+  await type(search);
+  return async () => {
+    const field = await asDrawnNow(call, search.field);
+    if (!field || search.facts.field?.type === 'contenteditable') return;
+    if (held) call.viewer.held.set(field.ref, held);
+    const entry = { field, facts: search.facts, text: before, values: [] };
+    // The caller has to hear why nothing was chosen, also where the page has shut the box meanwhile.
+    await Promise.allSettled([type(held ? { ...entry, shown: held.shown } : entry)]);
+  };
+}
+
 /** Goes through a list from its top, since a long one draws only what is in view. */
 async function* pagesOf(
   { tab }: PageElement,
@@ -185,29 +207,31 @@ export async function pickFromDropdown(
   const isGuess = isPattern(wanted) && call.session.author.isBlind && !whole;
   let option = isGuess ? await findBest() : (await look()).find(isExact);
   const field = option ? undefined : await searchBoxOf(dropdown).catch(ignoreUnanswered);
+  let takeBack: (() => Promise<void>) | undefined;
   if (!option && field) {
     const text = isGuess ? searchTextOf(wanted) : wanted;
     const [search] = (await authoriseEntries(call, [{ field, text }])) as [Entry];
     if (!isGuess) spelling = search.shown ?? spelling;
-    const type = async (): Promise<void> => {
-      await enter(call, search);
-    };
-    await call.change(type, {
-      frame: dropdown.frame,
-      patienceMs: LOOK_EVERY_MS,
-      ignoresContent: true,
-    });
+    takeBack = await searchFor(call, search);
   }
   while (!option) {
     const isLast = !isWorthWaiting();
     option = await findBest();
-    if (!option && isLast)
-      throw noSuchOption(
-        dropdown.ref,
-        [...labels.values()].map(({ label }) => label),
-      );
+    if (!option && isLast) {
+      const found = [...labels.values()].map(({ label }) => label);
+      await takeBack?.();
+      // A search that found nothing had hidden what there is.
+      const offered = found.length > 0 ? found : (await look()).map(({ label }) => label);
+      throw noOneOption(dropdown.ref, offered, wanted);
+    }
     if (!option) await call.untilChanged(LOOK_EVERY_MS);
   }
+  // A click would untick one that is chosen already.
+  if (option.role === 'checkbox')
+    return joinSafe([
+      await setChecked(call, new PageElement(dropdown.tab, option.ref), true),
+      safe`Any others that were ticked still are, and the choice may need saving.`,
+    ]);
   const { name, report } = await clickOption(call, dropdown, option);
   return joinSafe([safe`Clicked the option ${name}.`, report]);
 }

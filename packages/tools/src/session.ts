@@ -74,6 +74,7 @@ async function takeLook(
     boxes: watcher?.showsBoxes(),
     signal,
   });
+  viewer.lastShown = new Set(look.pageMap.match(/(?<=^\s*\[)e\d+(?=\])/gm));
   const isRead = wasRead(look);
   const selected = selection && isRead && (await maskedSelection(tab, { masker, viewer, signal }));
   const picked = isRead && element && (await masker.mask(element, { url: tab.url }, signal));

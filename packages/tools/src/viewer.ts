@@ -60,6 +60,8 @@ export class Viewer {
   readonly readings = new Readings();
   /** Of the pages that loaded and were read, and of the redirects to them. Raw. */
   readonly addressesRead = new Set<string>();
+  /** The refs in the last page map that came with a step. */
+  lastShown: ReadonlySet<string> = new Set();
   readonly perceiver: Perceiver;
   readonly messages: PassedMessages;
   private readonly masker: Masker;

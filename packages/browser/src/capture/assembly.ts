@@ -93,12 +93,13 @@ async function nameFromAccessibility(world: World, reading: FrameReading): Promi
 
 function sightingsIn(reading: FrameReading): ElementSighting[] {
   return controlsIn(reading.blocks).map(({ ref, role, name }) => {
-    const { item, section } = reading.places[ref] ?? {};
+    const { item, section, isWay = false } = reading.places[ref] ?? {};
     // Its item says which one it is, and a row's name is all of its text.
     const isRow = item && (role === 'row' || name.length > 1);
     return {
       id: ref,
       item,
+      isWay,
       heading: reading.heading,
       words: [role, isRow || rawText(reading, name), section].join('\n'),
     };

@@ -1,4 +1,5 @@
 import { isCodeEditor } from './documents/code-editors.ts';
+import { drawnCheckboxState } from './drawn-checkboxes.ts';
 import { drawnSwitchState } from './drawn-switches.ts';
 import { textOf } from './names.ts';
 import { ACTIONABLE_ROLES, ROLE_BY_INPUT_TYPE, ROLE_BY_TAG, TOGGLE_ROLES } from './role-table.ts';
@@ -128,7 +129,8 @@ export function checkedState(element: Element): 'checked' | 'unchecked' | 'mixed
     if (element.indeterminate) return 'mixed';
     return element.checked ? 'checked' : 'unchecked';
   }
-  if (!TOGGLE_ROLES.has(attribute(element, 'role'))) return drawnSwitchState(element);
+  if (!TOGGLE_ROLES.has(attribute(element, 'role')))
+    return drawnSwitchState(element) ?? drawnCheckboxState(element);
   const state = attribute(element, 'aria-checked');
   if (state === 'mixed') return 'mixed';
   return state === 'true' ? 'checked' : 'unchecked';

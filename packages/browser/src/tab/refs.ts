@@ -9,6 +9,8 @@ export interface ElementSighting {
   /** Its role and name and, if it is in no item, its section. Raw. */
   words: string;
   item: ItemPrint | undefined;
+  /** It is an entry of the site's navigation. */
+  isWay?: boolean;
   /** Its page's first. Raw. */
   heading: string;
 }
@@ -78,11 +80,16 @@ function isSamePage(then: Known, now: Known): boolean {
   );
 }
 
+const differInRouteOnly = (one: string, other: string): boolean =>
+  one.split('#')[0] === other.split('#')[0];
+
 function fits(then: Known, now: Known): boolean {
   if (!then.isUnique || !now.isUnique || then.words !== now.words) return false;
-  if (then.item && now.item) return showsAgain(then.item, now.item) && isSamePage(then, now);
+  const isSameWay = !!then.isWay && !!now.isWay && differInRouteOnly(then.address, now.address);
+  if (then.item && now.item)
+    return showsAgain(then.item, now.item) && (isSameWay || isSamePage(then, now));
   // With no item to go by, `?id=2` is another page.
-  return !then.item && !now.item && then.address === now.address;
+  return !then.item && !now.item && (isSameWay || then.address === now.address);
 }
 
 /**

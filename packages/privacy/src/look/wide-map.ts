@@ -24,6 +24,8 @@ const MENUS_BUDGET = 2500;
 /** What every row of a list has, and which says nothing of its row. */
 const ROW_FURNITURE =
   /^\s*\[e\d+\] (checkbox "" unchecked|button ""|\w+ ".*" (unchecked, )?on hover)$/;
+/** Where all that it holds is listed, any ref in it will do to scroll it. */
+const NAMELESS_BOX = /^\s*\[e\d+\] scrollable "" /;
 const FEWEST_FOLDED = 8;
 const FOLDED = safe`(Rows out of view have the same checkboxes and buttons: give a target with near.)`;
 
@@ -81,7 +83,7 @@ export function wideMap(view: MaskedPage, whole: MaskedPage): Safe | undefined {
   const fits = sizeOf(rest) <= ALL_THE_REST;
   const isWhole = fits && !view.capture.isBlocked && whole.capture.gaps.length === 0;
   const lines = isWhole
-    ? kept
+    ? kept.filter((line) => !NAMELESS_BOX.test(line))
     : [...inView, ...startOf(rest, fits ? ALL_THE_REST : START_OF_THE_REST)];
   const { above, below } = view.capture.pages;
   return joinSafe([

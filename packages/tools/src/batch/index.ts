@@ -68,7 +68,10 @@ export const batch = defineTool({
       runInSandbox(script, (question) => host.answer(question), call.signal),
     ]);
     host.jobs.end();
-    const report = host.steps.report();
+    const problem = outcome.status === 'rejected' ? messageOf(outcome.reason) : '';
+    const message = call.signal?.aborted ? 'Stopped.' : problem;
+    const cause = host.steps.causeOf(message);
+    const report = host.steps.report(cause);
     const told = joinSafe([describeJobs(host.jobs), report.text, ...host.cautions]);
     const said = [...host.logged, outcome.status === 'fulfilled' ? outcome.value : ''];
     const returned = fromCode(said.filter(Boolean).join('\n'), PAGE_BUDGET);
@@ -76,8 +79,7 @@ export const batch = defineTool({
       const text = joinSafe([returned, told]) || safe`The code returned nothing.`;
       return { ...report, text, recorded: told || safe`Done.`, shortfall: shortfallOf(host) };
     }
-    const message = call.signal?.aborted ? 'Stopped.' : messageOf(outcome.reason);
-    const { fault = faultOf(outcome.reason), fatal, detail } = host.steps.causeOf(message) ?? {};
+    const { fault = faultOf(outcome.reason), fatal, detail } = cause ?? {};
     const done = told || safe`No step was done.`;
     const text = joinSafe([
       safe`The batch ended early. ${fromCode(message, LONGEST_ERROR)}`,

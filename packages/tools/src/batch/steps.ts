@@ -1,5 +1,5 @@
 import { ChaperoneError, type Safe, type Screenshot } from '@chaperone/core';
-import { joinSafe, linesOf, safe, shorten } from '@chaperone/privacy';
+import { joinSafe, linesOf, replaceInSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from '../call.ts';
 import { BRIEFLY_SHOWN } from '../passed-messages.ts';
 import type { ToolReport } from '../tool.ts';
@@ -10,6 +10,12 @@ const MOST_STEPS = 500;
 const MOST_REFUSALS = 3;
 const MOST_LINES = 12;
 const LONGEST_LINE = 140;
+
+/** What follows the first line is left out, and so are the words that lead up to it. */
+function failureLine(text: Safe): Safe {
+  const first = replaceInSafe(linesOf(text)[0] ?? text, /(?<=\.) [^.]*:$/g, () => safe``);
+  return safe`Failed: ${shorten(first, LONGEST_LINE)}`;
+}
 
 /** The steps of a tool that is made of other tools: it takes them one by one, and reports them in brief. */
 export class Steps {
@@ -47,7 +53,7 @@ export class Steps {
       const first = shorten(linesOf(text)[0] ?? text, LONGEST_LINE);
       const isLeftOut = call.session.approvals.job?.isLeftOut === true;
       // The job's own line names the items that the person left out.
-      if (!fault || !isLeftOut) this.#note(fault ? safe`Failed: ${first}` : first);
+      if (!fault || !isLeftOut) this.#note(fault ? failureLine(text) : first);
     }
     // It is on no later page, and may say that the step did not work.
     for (const line of linesOf(text)) if (line.startsWith(BRIEFLY_SHOWN)) this.#note(line);
@@ -75,10 +81,11 @@ export class Steps {
     return this.#last?.fault && message.includes(this.#last.text) ? this.#last : undefined;
   }
 
-  report(): ToolReport {
-    const lines = [...this.#done].map(([line, count]) =>
-      count > 1 ? safe`${line} (${count} times)` : line,
-    );
+  /** `told` is a step whose failure the caller reports itself. */
+  report(told?: ToolResult): ToolReport {
+    const lines = [...this.#done]
+      .filter(([line, count]) => count > 1 || !told || line !== failureLine(told.text))
+      .map(([line, count]) => (count > 1 ? safe`${line} (${count} times)` : line));
     const left = lines.length - MOST_LINES;
     if (left > 1) lines.splice(MOST_LINES / 2, left, safe`(${left} more)`);
     const writes = [...this.#writes.values()];

@@ -1,5 +1,6 @@
 // Wherever a tool takes a ref, a model may give a target. Tools themselves only ever get refs.
-import { ChaperoneError, detailOf, isRecord, messageOf } from '@chaperone/core';
+import { ChaperoneError, isRecord, MaskedError } from '@chaperone/core';
+import { safe } from '@chaperone/privacy';
 import { z } from 'zod';
 import { Ref, takesRef } from '../ref.ts';
 import { ModelTarget } from './finding.ts';
@@ -44,9 +45,9 @@ export async function withRefs(
     for (const item of given) {
       const inList: Find = (target) =>
         find(target).catch((error: unknown) => {
-          if (detailOf(error) !== 'lost-target') throw error;
-          const which = `Nothing was done, because of number ${items.length + 1} in the list.`;
-          throw new ChaperoneError('failed', `${which} ${messageOf(error)}`, {
+          if (!(error instanceof MaskedError) || error.detail !== 'lost-target') throw error;
+          const which = safe`Nothing was done, because of number ${items.length + 1} in the list.`;
+          throw new MaskedError('failed', safe`${which} ${error.masked}`, {
             detail: 'lost-target',
           });
         });

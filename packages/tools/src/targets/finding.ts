@@ -1,6 +1,13 @@
 import type { Tab } from '@chaperone/browser';
-import { ChaperoneError, controlsIn, plainText } from '@chaperone/core';
-import { PageControls, shorten, type MaskedControl, type MaskedPage } from '@chaperone/privacy';
+import { ChaperoneError, controlsIn, MaskedError, plainText, type Safe } from '@chaperone/core';
+import {
+  joinSafe,
+  PageControls,
+  safe,
+  shorten,
+  type MaskedControl,
+  type MaskedPage,
+} from '@chaperone/privacy';
 import { z } from 'zod';
 import type { Call } from '../call.ts';
 import { clickElement } from '../clicking.ts';
@@ -33,6 +40,7 @@ const SETTLING_MS = 400;
 // The element that was really meant may be in a dialog that is slow to open.
 const NEAR_MISS_MS = 1500;
 const MOST_LISTED = 10;
+const MOST_SUGGESTED = 5;
 const LONGEST_QUOTE = 100;
 
 /** While a dialog blocks the page, only what is in it, or in a menu that it opened, can be meant. */
@@ -43,33 +51,48 @@ async function withinReach(call: Call, tab: Tab, page: PageControls): Promise<Ma
   return page.all.filter(({ ref, inDialog }) => !isBlocked || inDialog || reachable.has(ref));
 }
 
-function listed(page: PageControls, controls: MaskedControl[]): string {
-  const lines = controls.slice(0, MOST_LISTED).map((control) => {
+function listed(page: PageControls, controls: MaskedControl[], most = MOST_LISTED): Safe {
+  const lines = controls.slice(0, most).map((control) => {
     const { ref, role, name } = control;
     const around = page.textOf(controls.length > 1 ? spanAround(control, controls) : control.row);
-    const where = around && around !== name ? ` in "${shorten(around, LONGEST_QUOTE)}"` : '';
-    return `[${ref}] ${role} "${shorten(name, LONGEST_QUOTE)}"${where}`;
+    const where = !!around && around !== name && safe`in "${shorten(around, LONGEST_QUOTE)}"`;
+    return joinSafe([safe`[${ref}] ${role} "${shorten(name, LONGEST_QUOTE)}"`, where], ' ');
   });
   const more = controls.length - lines.length;
-  return [...lines, ...(more > 0 ? [`(and ${more} more)`] : [])].join('\n');
+  return joinSafe([...lines, more > 0 && safe`(and ${more} more)`]);
+}
+
+/** Those whose text has the most of some words' stems, and at least one. */
+function likest(
+  controls: MaskedControl[],
+  words: string,
+  textOf: (control: MaskedControl) => string,
+): MaskedControl[] {
+  const stems = plainText(words).match(/[\p{L}\p{N}]{3,5}/gu) ?? [];
+  const shared = controls.map((each) => {
+    const text = plainText(textOf(each));
+    return stems.filter((stem) => text.includes(stem)).length;
+  });
+  const most = shared.reduce((best, each) => Math.max(best, each), 1);
+  return controls.filter((_, at) => shared[at] === most);
 }
 
 // The target's own words are not repeated: masking them would say whether they were a right guess.
-function notFound(page: PageControls, among: MaskedControl[], target: ModelTarget): string {
-  const words = plainText(
-    [target.name ?? target.label ?? target.text ?? target.option, target.near].join(' '),
+function notFound(page: PageControls, among: MaskedControl[], target: ModelTarget): Safe {
+  const words = [target.name ?? target.label ?? target.text ?? target.option, target.near];
+  const named = likest(among, words.join(' '), ({ name }) => name);
+  const near = likest(named, target.near ?? '', ({ row }) => page.textOf(row));
+  const similar = near.length > 0 ? near : named;
+  return joinSafe(
+    [
+      safe`No element matches the target.`,
+      among.length < page.all.length && safe`A dialog blocks the rest of the page.`,
+      similar.length > 0
+        ? safe`Most like it:\n${listed(page, similar, MOST_SUGGESTED)}`
+        : safe`Look at the page. A masked value matches only by its placeholder.`,
+    ],
+    ' ',
   );
-  const stems = words.match(/[\p{L}\p{N}]{3,5}/gu) ?? [];
-  const shared = ({ name }: MaskedControl): number =>
-    stems.filter((stem) => plainText(name).includes(stem)).length;
-  const most = among.reduce((best, each) => Math.max(best, shared(each)), 1);
-  const similar = among.filter((each) => shared(each) === most);
-  const blocked = among.length < page.all.length ? ' A dialog blocks the rest of the page.' : '';
-  const next =
-    similar.length > 0
-      ? `Most like it:\n${listed(page, similar)}`
-      : 'Look at the page. A masked value matches only by its placeholder.';
-  return `No element matches the target.${blocked} ${next}`;
 }
 
 /** What a target names as it is written or, failing that, with a fuller name in place of a surname. */
@@ -91,8 +114,9 @@ function matchesOf(
     };
   }
   const asWritten = bestMatches(page, among, wanted);
+  const isNew = ({ ref }: MaskedControl): boolean => !call.viewer.lastShown.has(ref);
   if (asWritten.matches.length > 1)
-    return { ...asWritten, matches: preferredAmong(asWritten.matches, wanted) };
+    return { ...asWritten, matches: preferredAmong(asWritten.matches, wanted, isNew) };
   if (asWritten.matches.length > 0) return asWritten;
   const found = Object.entries<string | undefined>(wanted)
     .flatMap(([key, words = '']) =>
@@ -108,16 +132,16 @@ function matchesOf(
   return { matches: among.filter((control) => found.includes(control)), fit: 'loose' };
 }
 
-/** The ref of the one piece of plain text that a target names, if it gives nothing but that text. */
+/** The ref of the one piece of plain text that a target names, if it gives only that text and its row. */
 async function refOfText(
   call: Call,
   tab: Tab,
   whole: MaskedPage,
-  { text, nth, ...others }: ModelTarget,
+  { text, near, nth, ...others }: ModelTarget,
 ): Promise<string | undefined> {
   if (text === undefined || Object.values(others).some(Boolean)) return undefined;
   const { isBlocked } = (await call.viewer.page(tab, { signal: call.signal })).capture;
-  const refs = await refsOfText(tab, whole, { text, isBlocked });
+  const refs = await refsOfText(tab, whole, { text, near, isBlocked });
   return nth || refs.length === 1 ? refs[(nth ?? 1) - 1] : undefined;
 }
 
@@ -190,9 +214,10 @@ export async function findTarget(
     const problem =
       (matches.length > 1 &&
         hasSettled &&
-        `${matches.length} elements match the target. Use one's ref, or add near or nth:\n${listed(page, matches)}`) ||
+        safe`${matches.length} elements match the target. Use one's ref, or add near or nth:\n${listed(page, matches)}`) ||
       (waited >= WAIT_MS && notFound(page, among, target));
-    if (problem) throw new ChaperoneError('failed', problem, { detail: 'lost-target' });
+    // Masked a second time, a row's words would run together into names that are not there.
+    if (problem) throw new MaskedError('failed', problem, { detail: 'lost-target' });
     const untilStill = tab.actedAt + SETTLING_MS - performance.now();
     await call.untilChanged(only && untilStill > 0 ? untilStill : SETTLING_MS);
   }

@@ -4,7 +4,7 @@ import { plainText, type Span } from '@chaperone/core';
 import type { MaskedControl, PageControls } from '@chaperone/privacy';
 import { z } from 'zod';
 import { Text } from '../tool.ts';
-import { bestFits, fitsPattern, isNearMiss, isPattern } from './near-misses.ts';
+import { bestGuesses, fitsPattern, isNearMiss, isPattern } from './near-misses.ts';
 
 const Words = Text.pipe(z.string().trim().min(1).max(500)).optional();
 
@@ -163,12 +163,13 @@ export function bestMatches(
 export function preferredAmong(
   matches: MaskedControl[],
   { role, name, label, text }: Description,
+  isNew: (control: MaskedControl) => boolean,
 ): MaskedControl[] {
   const pattern = name ?? label ?? text ?? '';
   if (!isPattern(pattern)) return matches;
   const ofRole = matches.filter((control) => hasRole(control, role, 'exact'));
   const rivals = ofRole.length > 0 ? ofRole : matches;
-  const best = bestFits(rivals, (control) => control.name, pattern);
+  const best = bestGuesses(rivals, pattern, isNew);
   return best.length > 0 ? best : rivals;
 }
 

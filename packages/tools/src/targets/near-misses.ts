@@ -63,6 +63,22 @@ export function bestFits<T>(all: T[], nameOf: (each: T) => string, pattern: stri
 }
 
 /**
+ * As `bestFits`. But a wildcard is a guess at what the model has not seen, so an alternative that fits
+ * only what it has seen gives way to a later one that fits something new.
+ */
+export function bestGuesses<T extends { name: string }>(
+  all: T[],
+  pattern: string,
+  isNew: (each: T) => boolean,
+): T[] {
+  const telling = pattern.split('|').filter((alternative) => {
+    const fitting = all.filter(({ name }) => fitsPattern(name, alternative));
+    return alternative.includes('*') ? fitting.some(isNew) : fitting.length > 0;
+  });
+  return bestFits(all, ({ name }) => name, telling[0] ?? pattern);
+}
+
+/**
  * "Add Practice Location" is what "Add Location" means. A word after the last is no near miss, as in
  * "Close issue" for "Close". Nor is an item of a list, which a word may tell from the one that was meant.
  */

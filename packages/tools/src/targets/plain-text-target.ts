@@ -1,13 +1,22 @@
 // Text that is no control. A page may act on a click there all the same, as on a double click to rename.
-import { locate, type Tab } from '@chaperone/browser';
-import { isControl, plainText, rawText, type Block, type Excerpt } from '@chaperone/core';
+import { locate, wordsTest, type Tab } from '@chaperone/browser';
+import {
+  excerptsOf,
+  isControl,
+  plainText,
+  rawText,
+  type Block,
+  type Excerpt,
+} from '@chaperone/core';
 import type { MaskedPage } from '@chaperone/privacy';
 
-function textIn(blocks: Block[]): Excerpt[] {
+/** Each piece, with all the text of its row or paragraph. */
+function textIn(blocks: Block[]): { piece: Excerpt; line: Excerpt[] }[] {
   return blocks.flatMap((block) => {
     if ('blocks' in block) return textIn(block.blocks);
     const parts = block.type === 'row' ? block.cells.flat() : 'parts' in block ? block.parts : [];
-    return parts.flatMap((part) => (isControl(part) ? [] : part));
+    const line = parts.flatMap(excerptsOf);
+    return parts.flatMap((piece) => (isControl(piece) ? [] : { piece, line }));
   });
 }
 
@@ -18,15 +27,19 @@ function textIn(blocks: Block[]): Excerpt[] {
 export async function refsOfText(
   tab: Tab,
   page: MaskedPage,
-  { text, isBlocked }: { text: string; isBlocked: boolean },
+  { text, near, isBlocked }: { text: string; near: string | undefined; isBlocked: boolean },
 ): Promise<string[]> {
   const blocks = page.capture.blocks.filter(({ type }) => !isBlocked || type === 'dialog');
-  const pieces = textIn(blocks).filter((each) => plainText(page.text([each])) === plainText(text));
+  const pieces = textIn(blocks).filter(
+    ({ piece }) => plainText(page.text([piece])) === plainText(text),
+  );
   const [first] = pieces;
   if (!first) return [];
-  const { elements, fit } = await locate(tab, { text: rawText(page.capture, [first]) });
+  const { elements, fit } = await locate(tab, { text: rawText(page.capture, [first.piece]) });
   const facts = await Promise.all(fit === 'exact' ? elements.map((each) => each.facts()) : []);
   const refs = facts.filter(({ isInPopUp }) => !isBlocked || isInPopUp).map(({ ref }) => ref);
   // Otherwise the same words also stand somewhere that the map shows them differently.
-  return refs.length === pieces.length ? refs : [];
+  if (refs.length !== pieces.length) return [];
+  const isNear = wordsTest(near ?? '');
+  return refs.filter((_, at) => near === undefined || isNear(page.text(pieces[at]?.line ?? [])));
 }

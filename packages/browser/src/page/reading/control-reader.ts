@@ -4,6 +4,7 @@ import { scrollsItself, scrollStates } from '../acting/scrolling.ts';
 import { nameShowing } from '../element-name.ts';
 import { closedMenuOf } from '../closed-menus.ts';
 import { fieldContext, isNativeField, type NativeField } from '../fields.ts';
+import { drawnCheckboxState } from '../drawn-checkboxes.ts';
 import { drawnSwitchState } from '../drawn-switches.ts';
 import { hoverButtonsIn, hoverHostOf } from '../hover-buttons.ts';
 import { showsMoreOnHover } from '../hover-rows.ts';
@@ -39,6 +40,13 @@ function hasOwnClick(
   if (!hasWords(element.textContent)) return !element.matches(':has(input,button)');
   // The first words are the row's title, and lead where the row does.
   return element.matches('a,[onclick]') && hasWords(wordsBefore());
+}
+
+/** As a name, a table's cells would run together, and could not be pressed one by one. */
+function isFrameOfTable(element: Element, { role }: Control): boolean {
+  if (role !== 'clickable' && role !== 'draggable') return false;
+  const rows = element.querySelector('table')?.rows ?? [];
+  return rows.length > 2 && (rows[0]?.cells.length ?? 0) > 1;
 }
 
 /** Lists what can be acted on. */
@@ -184,7 +192,7 @@ export class ControlReader {
       return;
     }
     const inControl = ['link', 'button'].includes(control.role) && !element.matches('summary');
-    if (isTooLongToName(element)) {
+    if (isTooLongToName(element) || isFrameOfTable(element, control)) {
       // Its text follows as lines of its own, and its heading does for a name.
       const heading = element.querySelector('h1,h2,h3,h4,h5,h6');
       control.name = asName(givenName(element) || (heading ? textOf(heading) : ''), text.writer);
@@ -244,7 +252,7 @@ export class ControlReader {
     // A column listens for drops, and is listed as what it is.
     if (!place.into && element.localName !== 'td' && columnTitle(element, undefined))
       return undefined;
-    if (!drawnSwitchState(element)) return role;
+    if (!drawnSwitchState(element)) return drawnCheckboxState(element) ? 'checkbox' : role;
     // It is the artwork of a checkbox that has its line already.
     const field = element.closest('label')?.control;
     return field && this.listedFields.has(field) ? undefined : 'switch';

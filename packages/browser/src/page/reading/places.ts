@@ -3,6 +3,7 @@ import { hashOf, Items, kindOf, type ItemPrint } from '../items.ts';
 import { squash } from '../names.ts';
 import { closest, parentOf } from '../tree.ts';
 import { isDialog } from './dialogs.ts';
+import { isCurrent } from './emphasis.ts';
 import { remembered } from './slices.ts';
 
 /** Where a control is on its page, by which it is known again after a redraw. */
@@ -10,6 +11,8 @@ export interface ControlPlace extends Surroundings {
   item?: ItemPrint;
   /** For a control in no item: a hash of the markup round it, and of its dialog or heading. */
   section?: number;
+  /** It is an entry of the site's navigation, which is the same thing on every page. */
+  isWay?: boolean;
 }
 
 const MOST_GROUPS = 8;
@@ -25,9 +28,28 @@ const isMessage = remembered(
       squash(part.textContent).length < LONGEST_MESSAGE),
 );
 
+/** Kept for as long as the document, since on a page that it does not list a menu marks no entry. */
+const currentKinds = new Set<string>();
+const currentKindsIn = remembered((menu: Element): Set<string> => {
+  for (const each of [...menu.querySelectorAll('*')].filter(isCurrent))
+    currentKinds.add(kindOf(each));
+  return currentKinds;
+});
+
+/** A toolbar may be marked as navigation too, but none of its buttons stands for the page that is open. */
+function isWay(control: Element): boolean {
+  const menu = control.closest('nav,[role="navigation"]');
+  const isLikeCurrent = (each: Element | null): boolean =>
+    !!menu && !!each && currentKindsIn(menu).has(kindOf(each));
+  const { parentElement: holder } = control;
+  return isLikeCurrent(control) || (holder?.childElementCount === 1 && isLikeCurrent(holder));
+}
+
 function sectionOf(control: Element): number {
   const message = closest(control, isMessage);
-  const titled = closest(control, (each) => headingIn(each) !== undefined);
+  const titled = isWay(control)
+    ? undefined
+    : closest(control, (each) => headingIn(each) !== undefined);
   const title = message?.textContent ?? (titled && headingIn(titled));
   const parent = parentOf(control);
   const markup = [control.localName, kindOf(parent), kindOf(parent && parentOf(parent))];
@@ -52,7 +74,7 @@ export class ControlPlaces {
   add(id: string, control: Element, holdsItems = false): Element | undefined {
     const item = holdsItems ? undefined : this.items.around(control);
     const print = item ? { item: this.items.printOf(item) } : { section: sectionOf(control) };
-    const place = (this.all[id] = { ...print, groups: [] });
+    const place = (this.all[id] = { ...print, ...(isWay(control) && { isWay: true }), groups: [] });
     this.#open.push({ place, item, number: this.#count++ });
     return item;
   }
