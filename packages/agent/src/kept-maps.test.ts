@@ -60,7 +60,9 @@ test.each<[string, Script, Parameters<typeof paperRun>[1]]>([
 });
 
 test('a long run starts afresh now and then, so that its maps do not pile up', async () => {
-  const pages = Array.from({ length: 60 }, (_, at) => pageOf(crates(at * 100, at * 100 + 99, `of lot ${at}`)));
+  const pages = Array.from({ length: 60 }, (_, at) =>
+    pageOf(crates(at * 100, at * 100 + 99, `of lot ${at}`)),
+  );
   const { run, prompts } = through(pages, [...Array<Call>(59).fill(aimed), done()], {
     promptTokens: 500_000,
   });

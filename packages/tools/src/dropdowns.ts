@@ -111,11 +111,16 @@ async function searchFor(call: Call, search: Entry): Promise<() => Promise<void>
   const { ref, frame } = search.field;
   const [before, held] = [search.facts.field?.value ?? '', call.viewer.held.get(ref)];
   const type = (entry: Entry): Promise<Safe> =>
-    call.change(async () => void (await enter(call, entry)), {
-      frame,
-      patienceMs: LOOK_EVERY_MS,
-      ignoresContent: true,
-    });
+    call.change(
+      async () => {
+        await enter(call, entry);
+      },
+      {
+        frame,
+        patienceMs: LOOK_EVERY_MS,
+        ignoresContent: true,
+      },
+    );
   await type(search);
   return async () => {
     const field = await asDrawnNow(call, search.field);
