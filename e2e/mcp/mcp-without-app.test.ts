@@ -101,6 +101,21 @@ test('an answer that is given in the tab reaches the client masked', async () =>
   expect((await asking).text).toBe('The person answered: Yes, [EMAIL_1]');
 });
 
+test('a card stays masked, and the person can see its real values in a tab before answering', async () => {
+  site.routes['/list'] =
+    `<form method="post" action="/mine"><label>To <input name="to" value="${EMAIL}"></label>
+    <label>Message <textarea name="text">Hello</textarea></label><button>Send</button></form>`;
+  await call('navigate', { url: site.url('/list') });
+  reply = { action: 'accept', content: { approve: 'show me the masked values in Chrome first' } };
+  // The second form no longer offers that choice, so the same answer is no yes.
+  expect((await call('click', { target: { name: 'Send' } })).text).toContain('Not done');
+  expect(cards).toEqual([expect.stringContaining('To: [EMAIL_1]'), cards[0]]);
+  expect(JSON.stringify(form)).not.toContain('masked values');
+  const note = await noteTitled('Before you answer');
+  expect(await evaluateIn(chromium, note, 'document.body.innerText')).toContain(`To: ${EMAIL}`);
+  expect(sent.join()).not.toContain(EMAIL);
+});
+
 test('hand_over ends when the person says so, and the run goes on', async () => {
   expect((await call('hand_over', { message: 'Solve the puzzle.' })).text).toContain('the page');
   expect(cards).toEqual([expect.stringContaining('Solve the puzzle.')]);

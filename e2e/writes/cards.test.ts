@@ -179,6 +179,152 @@ describe('a card for a form', () => {
   });
 });
 
+describe('a card for two lists side by side', () => {
+  const pool = (name: string) =>
+    `<label>All rooms <select id="pool" ${name} multiple><option>Attic<option>Porch</select></label>`;
+  const held = `<label>Booked rooms <select id="held" name="rooms" multiple><option>Cellar</select></label>`;
+  async function cardFor(lists: string) {
+    const { on, cards } = await rig.open(
+      `<form method="post" action="/done">${lists}
+      <button type="button" onclick="held.append(...pool.selectedOptions); held.value = ''">Take</button><button>Save</button></form>`,
+      CAREFUL,
+    );
+    await on('All rooms', 'select', { option: 'Attic' });
+    await on('Take', 'click');
+    await on('Save', 'click');
+    return cards;
+  }
+
+  test('tells the list that is sent, also where it comes first', async () => {
+    expect(titlesOf(await cardFor(held + pool('')))).toEqual([
+      'Booked rooms: Cellar → Cellar, Attic',
+    ]);
+  });
+
+  test.each([
+    ['first', held + pool('name="spare"')],
+    ['last', pool('name="spare"') + held],
+  ])('tells the move where either could be stored, and the taker comes %s', async (_, lists) => {
+    expect(titlesOf(await cardFor(lists))).toEqual([
+      'Move ‘Attic’ from ‘All rooms’ to ‘Booked rooms’',
+    ]);
+  });
+});
+
+describe('a card in an editor that keeps its changes', () => {
+  const put = (route: string, method = 'PUT') =>
+    `fetch('${route}', { method: '${method}', body: '{}' })`;
+  const DEPLOY = `<button onclick="${put('/done', 'POST')}">Deploy</button>`;
+  const BOARD = `${DEPLOY}<div tabindex="0" style="height:200px" onkeydown="event.key === 'Delete' && window.picked.remove()">
+    ${['Start', 'Add tax'].map((name) => `<span style="cursor:pointer" onclick="window.picked = this">${name}</span>`).join(' ')}</div>`;
+
+  test('names what a key deletes, and names it again when that is deployed', async () => {
+    const { call, cards } = await rig.open(BOARD);
+    await call('click', { target: { name: 'Add tax' } });
+    await call('press', { key: 'Delete' });
+    await call('click', { target: { name: 'Deploy' } });
+    expect(titlesOf(cards)).toEqual(['Delete ‘Add tax’', 'Click “Deploy”']);
+    expect(cards[1]!.details).toContain('Deleted before this: Add tax');
+    await call('click', { target: { name: 'Deploy' } });
+    expect(cards[2]!.details!.join()).not.toContain('Add tax');
+  });
+
+  test('does not name one thing where a click may have selected several', async () => {
+    const { call, cards } = await rig.open(BOARD);
+    await call('click', { target: { name: 'Add tax' }, modifiers: ['Shift'] });
+    await call('press', { key: 'Delete' });
+    expect(titlesOf(cards)).toEqual(['Press Delete in “Start Add tax”']);
+  });
+
+  test('names the record of a field whose form was closed before the deploy', async () => {
+    const { on, cards } =
+      await rig.open(`${DEPLOY}<dialog open><label>Title <input value="Add tax"></label>
+      <label>Rate <input value="0.2"></label><button onclick="parentNode.remove()">Done</button></dialog>`);
+    await on('Rate', 'type', { text: '0.25' });
+    await on('Done', 'click');
+    await on('Deploy', 'click');
+    expect(cards).toMatchObject([
+      { details: expect.arrayContaining(['Rate of ‘Add tax’: 0.2 → 0.25']) },
+    ]);
+  });
+
+  test('tells a field once that was drawn anew and filled in again', async () => {
+    const field = `<label>Rate <input value=0.2></label>`;
+    const { on, cards } = await rig.open(
+      `${DEPLOY}<div id="pane">${field}</div><button onclick="pane.innerHTML = '${field}'">Reopen</button>`,
+    );
+    await on('Rate', 'type', { text: '0.25' });
+    await on('Reopen', 'click');
+    await on('Rate', 'type', { text: '0.25' });
+    await on('Deploy', 'click');
+    expect(cards[0]!.details!.filter((line) => line.includes('→'))).toEqual(['Rate: 0.2 → 0.25']);
+  });
+
+  test('shows what a draft holds when it is confirmed, and names the draft that then goes', async () => {
+    const { on, cards } = await rig.open(
+      `<label>Text <input value="Red lamp" oninput="${put('/notes/Draft of Ideas')}"></label>
+      <button onclick="${put('/notes/Ideas')}.then(() => ${put('/notes/Draft of Ideas', 'DELETE')})">Confirm changes</button>`,
+      CAREFUL,
+    );
+    await on('Text', 'type', { text: 'Green lamp' });
+    await on('Confirm', 'click');
+    await expect
+      .poll(() => titlesOf(cards).at(-1))
+      .toBe('Delete ‘Draft of Ideas’, after “Confirm changes”');
+    expect(cards.at(-2)!.details).toContain('Text (entered before this): Red lamp → Green lamp');
+  });
+});
+
+describe('a card on a page that says little', () => {
+  test('names a field by a label that points nowhere, and the record by its address', async () => {
+    const { call, cards } = await rig.open(
+      `<form method="post" action="/done?edit=lamps.example&token=k3y5ecret9"><div><label for="gone">Keep a copy</label>
+      <div><label><input type="checkbox" name="value[copy]"></label></div></div><button>Save</button></form>`,
+      CAREFUL,
+    );
+    await call('click', { target: { role: 'checkbox' } });
+    await call('click', { target: { name: 'Save' } });
+    expect(cards[0]!.values).toEqual([
+      { placeholder: 'Keep a copy', was: 'off', value: 'on' },
+      { placeholder: 'Request', value: '/done?edit=lamps.example' },
+    ]);
+  });
+
+  test('names a field with no label as it is sent, and one with a long label by its first line', async () => {
+    const { call, cards } = await rig.open(
+      `<div><input value="a.txt"></div><label><div>Owner</div><div>Whoever is told when this file is changed or moved.</div><textarea>me</textarea></label>
+      <button onclick="fetch('/done', { method: 'PATCH', body: JSON.stringify({ path: 'b.txt' }) })">Save</button>`,
+      CAREFUL,
+    );
+    const [first, second] = (await call('snapshot')).match(/e\d+(?=\] textbox)/g)!;
+    await call('type', { ref: first, text: 'b.txt' });
+    await call('type', { ref: second, text: 'you' });
+    await call('click', { target: { name: 'Save' } });
+    expect(cards[0]!.details).toEqual(
+      expect.arrayContaining(['Path: a.txt → b.txt', 'Owner: me → you']),
+    );
+  });
+
+  test('names the message whose header row holds the button, with its text', async () => {
+    const { on, cards } = await rig.open(`<table><tr><th>msg1<th>Author: admin
+      <th><form method="post" action="/done"><input type="submit" value="remove"></form><tr><td colspan="3">Seen again today.</table>`);
+    await on('button "remove"', 'click');
+    expect(cards[0]!.details).toContain('Which: msg1; Author: admin; Seen again today.');
+  });
+
+  test('does not take the heading of the card before for its place', async () => {
+    const frame = (inner: string) => `<div class="frame" style="height:150px">${inner}</div>`;
+    const { on, cards } = await rig.open(
+      frame('<h2>Shopping</h2><button>Fold</button>') +
+        frame(`<button onclick="fetch('/done', { method: 'POST', body: '{}' })">Keep it</button>`),
+      CAREFUL,
+    );
+    await on('Keep it', 'click');
+    expect(cards).toHaveLength(1);
+    expect(cards[0]!.details!.join()).not.toContain('Shopping');
+  });
+});
+
 describe('a card in a list', () => {
   const SEND = `fetch('/done', { method: 'POST', body: '{}' })`;
   const table = (cell: string) =>
@@ -219,6 +365,35 @@ describe('a card in a list', () => {
     await call('check', { target: { role: 'checkbox', near: 'Desk' } });
     await call('click', { target: { name: 'Delete' } });
     expect(titlesOf(cards)).toEqual(['Delete ‘Desk’']);
+  });
+
+  test('says which way a toggle goes, as far as the page shows it', async () => {
+    const row = (name: string, mark: string) =>
+      `<tr><td><a href="/${name}">${name}</a><td>${mark}<td><button onclick="${SEND}">Toggle sticky</button>
+      <td><button aria-pressed="false" onclick="${SEND}">Watch</button>`;
+    const { call, cards } = await rig.open(
+      `<table>${row('Lamp', 'Sticky')}${row('Desk', '')}</table>`,
+      CAREFUL,
+    );
+    await call('click', { target: { name: 'Toggle sticky', near: 'Lamp' } });
+    await call('click', { target: { name: 'Watch', near: 'Desk' } });
+    await call('click', { target: { name: 'Toggle sticky', near: 'Desk' } });
+    expect(titlesOf(cards)).toEqual([
+      'Sticky of ‘Lamp’: on → off',
+      'Watch of ‘Desk’: off → on,',
+      'Toggle sticky ‘Desk’',
+    ]);
+    expect(cards[2]!.details).toContain('Sticky: not marked so now, so this probably turns it on');
+  });
+
+  test('gives both values of a flag in one case', async () => {
+    const clear = `fetch('/done', { method: 'POST', body: new URLSearchParams({ active: 0 }) })`;
+    const { call, cards } = await rig.open(
+      table(`<a href="#" onclick="${clear}; return false">YES</a>`),
+      CAREFUL,
+    );
+    await call('click', { target: { role: 'link', near: 'Desk' } });
+    expect(titlesOf(cards)).toEqual(['Active of ‘Desk’: yes → no']);
   });
 
   test('takes the verb from the request where the control only shows a state', async () => {

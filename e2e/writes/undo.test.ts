@@ -157,3 +157,66 @@ test('puts back the fields of every tab of one form, where each tab has its own 
   const { code, stdout } = await model.undo();
   expect([code, data], stdout).toEqual([0, { name: 'Shed', isHeated: false }]);
 });
+
+/** A site whose one page is made from its data. */
+async function openRecord(data: Record<string, string>, page: () => string) {
+  const site = await startSite({
+    '/': (response) =>
+      response.writeHead(200, { 'content-type': 'text/html' }).end(`${page()}
+        <script>const save = (key, value) => fetch('/store', { method: 'POST', body: JSON.stringify({ [key]: value }) })</script>`),
+    '/store': (response, { body }) => void (Object.assign(data, JSON.parse(body)), response.end()),
+  });
+  const model = await connectModelWithVault(chromium);
+  onTestFinished(async () => {
+    await Promise.all([model.close(), site.stop()]);
+  });
+  await model.open(site.url());
+  return model;
+}
+
+test('finds an entry again that has taken on the value of an empty field', async () => {
+  const data = { label: '' };
+  const model = await openRecord(
+    data,
+    () => `<a href="#" onclick="pane.hidden = false; return false">${data.label} (main desk)</a>
+      <div id="pane" hidden><label>Label <input id="label" value="${data.label}"></label><button onclick="save('label', label.value)">Save</button></div>`,
+  );
+  await model.click('main desk');
+  await model.type('textbox "Label"', 'Front');
+  await model.click('button "Save"');
+  expect(data.label).toBe('Front');
+  const { code, stdout } = await model.undo();
+  expect([code, data.label], stdout).toEqual([0, '']);
+});
+
+test('puts back a name that was changed by a right click, in a row that has aged', async () => {
+  const data = { file: 'list.txt' };
+  let age = 1;
+  const row = (name: string) =>
+    `<li style="cursor:pointer" oncontextmenu="box.value = '${name}'; box.hidden = false; return false"><span>${name}</span> <span style="display:inline-block">${age++}s ago</span>`;
+  const model = await openRecord(
+    data,
+    () => `<ul>${row(data.file)}${row('plan.txt')}</ul>
+      <input id="box" aria-label="File" hidden onkeydown="event.key === 'Enter' && save('file', value)">`,
+  );
+  await model.click('list.txt', { right: true });
+  await model.type('textbox "File"', 'food.txt');
+  await model.call('press', { key: 'Enter' });
+  await expect.poll(() => data.file).toBe('food.txt');
+  const { code, stdout } = await model.undo();
+  expect([code, data.file], stdout).toEqual([0, 'list.txt']);
+});
+
+test('says beforehand that a choice of what to do cannot be undone', async () => {
+  const data = { status: 'open' };
+  const model = await openRecord(
+    data,
+    () => `<form><label><input type="radio" name="action" checked> leave</label><label><input type="radio" name="action"> resolve</label>
+      <button type="button" onclick="save('status', 'closed')">Save</button></form>`,
+  );
+  await model.click('radio "resolve"');
+  await model.click('button "Save"');
+  expect(model.person.cards).toEqual([
+    expect.stringMatching(/leave → resolve[^]*cannot be undone/),
+  ]);
+});

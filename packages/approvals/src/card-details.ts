@@ -8,13 +8,21 @@ import {
   type Safe,
   type SourcedPassage,
 } from '@chaperone/core';
-import { isSecretField, readRequest, type Detail, type Phrase } from '@chaperone/policy';
+import {
+  changesByItself,
+  isSecretField,
+  readRequest,
+  stepsOfPath,
+  type Detail,
+  type Phrase,
+} from '@chaperone/policy';
 import { joinSafe, replaceInSafe, safe, shorten, whereTheyDiffer } from '@chaperone/privacy';
 
 /** With its title and reasons, a card then has twelve lines at most. */
 const MOST_LINES = 7;
 const LONGEST_DETAIL = 400;
 const LONGEST_LABEL = 80;
+const LONGEST_IN_ADDRESS = 60;
 // Raw text is never cut, so a value too long to scan while the person waits is left out whole.
 const LONGEST_SCANNED = 50_000;
 const LONGEST_REQUEST = 50_000;
@@ -131,4 +139,25 @@ export function exactRequest(request: PageRequest, isSecret: (value: string) => 
   );
   const left = whole.length - LONGEST_REQUEST;
   return left > 0 ? `${whole.slice(0, LONGEST_REQUEST)}\n\n(and ${left} more characters)` : whole;
+}
+
+/** For the person: an address that names a thing, without its tokens and clocks. */
+export function tellingAddress(
+  { method, url }: PageRequest,
+  isSecret: (value: string) => boolean,
+): string | undefined {
+  if (method === 'MESSAGE') return undefined;
+  const { path, steps, fields } = readRequest({ method: 'GET', url });
+  const query = fields
+    .filter((field) => field.value !== '' && field.value.length <= LONGEST_IN_ADDRESS)
+    .filter((field) => !isSecretField(field) && !isSecret(field.value) && !changesByItself(field))
+    .map((field) => `${field.path}=${field.value}`);
+  if (query.length === 0 && !steps.includes('')) return undefined;
+  const shown = stepsOfPath(path).map((step) =>
+    step.length > LONGEST_IN_ADDRESS || isSecret(step) ? '…' : step,
+  );
+  return [`/${shown.join('/')}`, query.join('&')]
+    .filter(Boolean)
+    .join('?')
+    .slice(0, LONGEST_DETAIL);
 }

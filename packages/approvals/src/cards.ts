@@ -16,6 +16,7 @@ import {
   elementsOf,
   headlineOf,
   isLoopback,
+  namesRecord,
   siteOf,
   webAddress,
   wordsAsCell,
@@ -28,6 +29,7 @@ import {
   maskedCell,
   maskedDetails,
   maskedPhrase,
+  tellingAddress,
   type Masking,
 } from './card-details.ts';
 import { CardSecrets, concealed } from './concealing.ts';
@@ -143,8 +145,12 @@ export function subjectOf(action: Action, pageUrl: string): Subject {
 }
 
 /** A card about a request, named for the button that was last pressed. */
-export function subjectOfRequest(url: string, pressed: ElementFacts | undefined): Subject {
-  const quoted = pressed?.field ? undefined : pressed?.name || pressed?.text;
+export function subjectOfRequest(
+  url: string,
+  pressed: ElementFacts | undefined,
+  key?: string,
+): Subject {
+  const quoted = key ?? (pressed?.field ? undefined : pressed?.name || pressed?.text);
   const deed = quoted ? 'Send the change made by “{}” to' : 'Let the page send a change to';
   return { deed, quoted, url };
 }
@@ -234,6 +240,13 @@ export async function writeCard(
       was: before,
     };
   });
+  const isSecret = (value: string): boolean => secrets.conceal(value) !== value;
+  // Where the page names no record, the address often does.
+  const sentTo =
+    request &&
+    evidence &&
+    !namesRecord({ ...evidence, classes }) &&
+    tellingAddress(request, isSecret);
   const isFinal =
     subject.isFinal && !onlyOpens && !classes.some((each) => STORES_NOTHING.includes(each));
   return {
@@ -245,6 +258,7 @@ export async function writeCard(
     values: [
       ...rows,
       ...facts,
+      ...(sentTo ? [{ placeholder: 'Request', value: sentTo }] : []),
       ...valuesFor(
         concerns,
         details.map(({ value }) => value),
@@ -252,7 +266,7 @@ export async function writeCard(
       ...address,
     ],
     details: lines,
-    ...(request && { request: exactRequest(request, (value) => secrets.conceal(value) !== value) }),
+    ...(request && { request: exactRequest(request, isSecret) }),
     ...(target ? { target } : {}),
   };
 }

@@ -19,6 +19,7 @@ import type { ApprovalQuestion, Yes } from './asking.ts';
 import { cardTitle, subjectOfRequest, type Subject } from './cards.ts';
 import { approvedFor, coverOf, extendGrant, type Cover } from './grant.ts';
 import type { ApprovedJob } from './job.ts';
+import { leadUpOf } from './lead-up.ts';
 import type { PageMemory } from './page-memory.ts';
 import { contextOf } from './request-context.ts';
 import { reversalOf, savesAgain } from './reversal.ts';
@@ -71,19 +72,29 @@ export class JudgedRequest {
     const pressed = acted ? cause?.cause : undefined;
     const { element, onto, key, wasConfirmed } = pressed ?? {};
     const { stateChanges } = this.context;
-    const evidence = { element, onto, key, wasConfirmed, request: facts, changed, stateChanges };
     if (cause && acted)
       cause.leadUp ??= run.records
         .takenIn(cause.page?.documentId)
         .filter(({ number }) => number < cause.number)
         .slice(-LONGEST_LEAD_UP);
+    const leadUp = cause && acted ? leadUpOf(cause.leadUp ?? [], cause) : undefined;
+    const evidence = {
+      element,
+      onto,
+      key,
+      wasConfirmed,
+      request: facts,
+      changed,
+      stateChanges,
+      leadUp,
+    };
     const canBeUndone =
       acted &&
       !!cause &&
       (savesAgain(cause, classes) || !!reversalOf([...(cause.leadUp ?? []), cause], classes));
     write.canBeUndone = run.keepsJournal && canBeUndone;
     const subject: Subject = {
-      ...subjectOfRequest(request.url, element),
+      ...subjectOfRequest(request.url, element, key),
       hidesAddress: this.hidesAddress(),
       evidence,
       request,

@@ -4,6 +4,7 @@ import {
   elementsOf,
   isPartOfBulkAction,
   moveBetween,
+  namesCommand,
   saysItCreates,
   siteOf,
 } from '@chaperone/policy';
@@ -27,6 +28,7 @@ const Replay = z.discriminatedUnion('tool', [
     tool: z.literal('click'),
     control: Handle,
     double: z.boolean().optional(),
+    right: z.boolean().optional(),
     onlyShows: z.boolean(),
   }),
   z.object({ tool: z.literal('type'), control: Handle, text: z.string() }),
@@ -72,6 +74,7 @@ function replayOf({ action, cause }: Step): Replay[] {
         tool: 'click',
         control: handleOf(action.element),
         double: action.isDouble,
+        right: action.isRight,
         onlyShows: cause.control === 'shows',
       },
     ];
@@ -124,6 +127,8 @@ function editsOf({ action, cause, contents }: Step, before: Step | undefined): F
   const [element] = elementsOf(action);
   if (!element || (action.kind === 'press' && !/space/i.test(action.key))) return [];
   if (element.role === 'radio') {
+    // Such a choice is an order, as to close a ticket. The form does not offer the way back in its place.
+    if (namesCommand(element.field?.name ?? '')) return undefined;
     const group = element.form?.fields.filter(({ name }) => name && name === element.field?.name);
     const chosen = group?.find(({ checked }) => checked);
     return chosen && [found('radio', element, chosen.label, element.name)];

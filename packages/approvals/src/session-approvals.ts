@@ -40,6 +40,7 @@ import { subjectOf, type Subject } from './cards.ts';
 import { approvedFor, grantConfirmedBy, signInContinuedBy } from './grant.ts';
 import { ApprovedJob } from './job.ts';
 import { JudgedRequest } from './judged-request.ts';
+import { leadUpOf } from './lead-up.ts';
 import { RequestCheck } from './request-check.ts';
 import { reversalOf } from './reversal.ts';
 import { signInBegunBy } from './sign-in.ts';
@@ -213,6 +214,7 @@ export class SessionApprovals implements RequestPolicy {
       wasConfirmed: cause.wasConfirmed,
       request: request && readRequest(request),
       changed: sendsFields ? memory.savedBy(action) : [],
+      leadUp: leadUpOf(run.records.takenIn(page?.documentId), { action, cause, writes: [] }),
     };
     const ordered = run.authority.over(evidence);
     const draft = {

@@ -115,6 +115,8 @@ export interface ElementFacts {
   entriesBeside?: string[] | undefined;
   /** For a checkbox or a switch, native or not. */
   checked?: boolean;
+  /** For a button that says whether it is on. */
+  pressed?: boolean | undefined;
   /** For a checkbox or a switch, the words that introduce the group that it stands in. */
   introduction?: string | undefined;
   page?: PageFacts;
@@ -145,7 +147,13 @@ export type Action =
   /** Scrolling, hovering, history moves: nothing is entered or activated. */
   | { kind: 'move'; summary: string }
   | { kind: 'navigate'; url: string; values: KnownValue[] }
-  | { kind: 'click'; element: ElementFacts; isDouble?: boolean }
+  | {
+      kind: 'click';
+      element: ElementFacts;
+      isDouble?: boolean;
+      isRight?: boolean;
+      hasModifier?: boolean;
+    }
   | { kind: 'drag'; element: ElementFacts; onto: ElementFacts }
   /** Replaces the content of fields, or chooses their option. `whole` is what an edit in place leaves. */
   | {

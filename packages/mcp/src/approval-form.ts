@@ -2,6 +2,7 @@
 import {
   itemsNumbered,
   NEXT_FEW,
+  PLACEHOLDER,
   type ApprovalAnswer,
   type ApprovalRequest,
   type Safe,
@@ -14,6 +15,7 @@ const CHOICES = {
   task: safe`yes, and allow changes like this for this task`,
 };
 const ALREADY_THERE = safe`no, it is already there`;
+export const SHOW_VALUES = safe`show me the masked values in Chrome first`;
 
 type FormField = { type: 'string'; title: Safe; enum?: Safe[] };
 
@@ -27,10 +29,23 @@ function scopesOf({ scopes = [] }: ApprovalRequest): (keyof typeof CHOICES)[] {
   return scopes.filter((scope) => scope !== 'always');
 }
 
-export function formFor(card: ApprovalRequest): ApprovalForm {
+/** A client may pass its forms to its model, so they stay masked. `mayShow`: a tab can show the rest. */
+export function formFor(card: ApprovalRequest, mayShow = false): ApprovalForm {
   const { title, reasons, details = [], items = [], mayBeDone } = card;
   const listed = items.map((item, at) => safe`${at + 1}. ${item}`);
-  const choices = [safe`yes`, ...scopesOf(card).map((scope) => CHOICES[scope]), safe`no`];
+  const message = joinSafe([
+    safe`Chaperone asks: ${title}`,
+    ...reasons,
+    ...details,
+    joinSafe(listed, '; '),
+  ]);
+  const hides = mayShow && message.search(PLACEHOLDER) >= 0;
+  const choices = [
+    safe`yes`,
+    ...scopesOf(card).map((scope) => CHOICES[scope]),
+    safe`no`,
+    ...(hides ? [SHOW_VALUES] : []),
+  ];
   // Some clients accept a form with no fields by themselves, and show one that has a field to the person.
   const properties: Record<string, FormField> = {
     approve: {
@@ -44,8 +59,7 @@ export function formFor(card: ApprovalRequest): ApprovalForm {
       type: 'string',
       title: safe`Numbers of the items to leave out, such as 2, 5-7`,
     };
-  const lines = [safe`Chaperone asks: ${title}`, ...reasons, ...details, joinSafe(listed, '; ')];
-  return { message: joinSafe(lines), requestedSchema: { type: 'object', properties } };
+  return { message, requestedSchema: { type: 'object', properties } };
 }
 
 export function answerIn(

@@ -20,7 +20,7 @@ import {
   type CallToolResult,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
-import { answerIn, formFor } from './approval-form.ts';
+import { answerIn, formFor, SHOW_VALUES } from './approval-form.ts';
 import { IMPLEMENTATION } from './implementation.ts';
 import { LongCalls } from './long-calls.ts';
 import { withLooks } from './looks.ts';
@@ -116,13 +116,21 @@ export async function serveMcp(
     }
   }
 
-  async function approve(request: ApprovalRequest, signal?: AbortSignal): Promise<ApprovalAnswer> {
+  async function approve(
+    request: ApprovalRequest,
+    signal?: AbortSignal,
+    showValues?: () => Promise<void>,
+  ): Promise<ApprovalAnswer> {
     if (!server.getClientCapabilities()?.elicitation) return { decision: 'nobody' };
-    const question = await throughGate(formFor(request));
+    const question = await throughGate(formFor(request, showValues !== undefined));
     try {
       // The SDK never takes its listener off again, and this signal may last for the whole run.
       const options = { signal: signal && AbortSignal.any([signal]), timeout: ELICITATION_MS };
       const { action, content } = await server.elicitInput(question, options);
+      if (action === 'accept' && content?.approve === SHOW_VALUES && showValues) {
+        await showValues();
+        return await approve(request, signal);
+      }
       return action === 'accept' ? answerIn(content, request) : { decision: 'deny' };
     } catch (error) {
       // The client could not show the question, or nobody answered it.

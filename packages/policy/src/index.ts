@@ -15,16 +15,18 @@ export type { RequestContext } from './requests/context.ts';
 export { isSearchField } from './requests/controls.ts';
 export { countedBy, detailsOf, formPostOf, itemsOf, pricesOf } from './requests/details.ts';
 export { maskingContextOf } from './requests/form-details.ts';
-export type { Detail, RequestEvidence } from './requests/detail.ts';
-export { headlineOf, wordsAsCell, type Phrase } from './requests/headline.ts';
+export type { Detail, LeadUp, RequestEvidence } from './requests/detail.ts';
+export { headlineOf, namesRecord, wordsAsCell, type Phrase } from './requests/headline.ts';
 export { listsChangedIn } from './requests/paired-lists.ts';
 export { isSecretField } from './requests/protected.ts';
 export {
   changesByItself,
+  namesCommand,
   requestSignature,
   readRequest,
   shapeOf,
   shapeOfPost,
+  stepsOfPath,
   targetOf,
   type RequestFacts,
 } from './requests/read.ts';

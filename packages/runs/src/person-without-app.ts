@@ -1,6 +1,9 @@
+import { restoredForCard } from '@chaperone/approvals';
 import {
   ChaperoneError,
   withoutRealValues,
+  type ApprovalAnswer,
+  type ApprovalRequest,
   type Approver,
   type Masker,
   type PendingQuestion,
@@ -10,7 +13,13 @@ import { safe, type SessionOptions } from '@chaperone/tools';
 import type { QuestionAnswer } from './approval-queue.ts';
 
 /** Whoever reaches the person when no app is running, such as an MCP client. It gets no real values. */
-export interface StandIn extends Approver {
+export interface StandIn {
+  /** `showValues` opens the card with its real values in a tab that no run can read. */
+  approve(
+    request: ApprovalRequest,
+    signal?: AbortSignal,
+    showValues?: () => Promise<void>,
+  ): Promise<ApprovalAnswer>;
   /**
    * Puts a question with at most one text field. Resolves with what was entered, or with undefined
    * if it could not be put. Rejects if the person refused.
@@ -43,14 +52,30 @@ export class PersonWithoutApp {
   }
 
   approve: Approver['approve'] = async (request, signal) => {
-    if (request.needsValues) {
-      const lines = request.values.map(({ placeholder, value }) => `${placeholder} is: ${value}`);
-      const text = [`${request.title}?`, ...lines, 'Answer where you talk to the model.'].join(
-        '\n\n',
-      );
+    const showValues = async (): Promise<void> => {
+      const lines = request.values.map(({ placeholder, field, was, value }) => {
+        const before = was === undefined ? '' : `${was || '(empty)'} → `;
+        return `${field || placeholder}${request.needsValues ? ' is' : ''}: ${before}${value || '(empty)'}`;
+      });
+      const restored = (text: string): string => restoredForCard(this.#masker, text);
+      const items = request.items?.map((item, at) => `${at + 1}. ${restored(item)}`) ?? [];
+      // A card that asks to unmask a value is about its placeholder.
+      const title = request.needsValues ? request.title : restored(request.title);
+      const parts = [
+        `${title}?`,
+        lines.join('\n'),
+        items.join('\n'),
+        'Answer where you talk to the model.',
+      ];
+      const text = parts.filter(Boolean).join('\n\n');
       await (await this.#chrome()).showNote({ title: 'Before you answer', text });
-    }
-    return this.#standIn.approve(withoutRealValues(request), signal);
+    };
+    if (request.needsValues) await showValues();
+    return this.#standIn.approve(
+      withoutRealValues(request),
+      signal,
+      request.needsValues ? undefined : showValues,
+    );
   };
 
   async show(text: Safe): Promise<void> {

@@ -78,7 +78,15 @@ export async function clickElement(
         'With a key held, that would open a tab outside this run. Click it plainly, click beside the link, or use tabs.',
       );
     }
-    return judgedAs?.(facts) ?? { kind: 'click', element: facts, isDouble: count === 2 };
+    return (
+      judgedAs?.(facts) ?? {
+        kind: 'click',
+        element: facts,
+        isDouble: count === 2,
+        isRight: button === 'right',
+        hasModifier: !!modifiers?.length,
+      }
+    );
   };
   const { generation } = element.frame;
   call.answerFor(element);

@@ -5,7 +5,14 @@ import { fieldContent, ignoreUnanswered, type Call } from '@chaperone/tools';
 
 const MOST_CANDIDATES = 300;
 
+/** Each old value with its new one, since the change may be to the words that name a control or its row. */
+export type Renamed = [was: string, now: string][];
+
 export const isSame = (one: string, other: string): boolean => plainText(one) === plainText(other);
+
+/** Without an age, as in "notes.txt 5s ago". */
+const steadyText = (text: string): string =>
+  plainText(text.replace(/ (?:(?:\d+|an?) ?\p{L}+\.? ago|(?:just )?now)$/u, ''));
 
 /** Each control whose words in the page map pass, as the page describes it. */
 async function controlsWhere(
@@ -28,14 +35,12 @@ async function controlsWhere(
   return (await Promise.all(described)).filter((facts) => facts !== undefined);
 }
 
-/** `renamed` maps each old value to the new one, since the change may be to the words that name its row. */
-function inItsRow(
-  candidates: ElementFacts[],
-  { item }: Handle,
-  renamed: Map<string, string>,
-): ElementFacts[] {
+function inItsRow(candidates: ElementFacts[], { item }: Handle, renamed: Renamed): ElementFacts[] {
   if (!item) return candidates;
-  const spellings = item.map((part) => [part, renamed.get(part) ?? part]);
+  const spellings = item.map((part) => [
+    part,
+    ...renamed.flatMap(([was, now]) => (was === part ? now : [])),
+  ]);
   const partsHeldBy = ({ page }: ElementFacts): boolean[] => {
     const cells = page?.selected === undefined ? (page?.items[0]?.cells ?? []) : [];
     return spellings.map((each) =>
@@ -53,26 +58,38 @@ function inItsRow(
 export async function findControl(
   call: Call,
   handle: Handle,
-  renamed: Map<string, string>,
+  renamed: Renamed,
   shows: string[] = [],
 ): Promise<ElementFacts | undefined> {
   const { role, name, sentAs } = handle;
   const spelled = [
     name,
-    ...[...renamed].flatMap(([was, now]) => (was ? name.replace(was, now) : [])),
+    ...renamed.flatMap(([was, now]) => (was ? name.replace(was, now) : [])),
     ...shows,
   ];
   // An editor often has no name, and is then known by its role and its place.
-  const names = spelled.map(plainText).filter((it, index) => it || index === 0);
+  const names = spelled.map(steadyText).filter((it, index) => it || index === 0);
   const mayFit = (words: string): boolean =>
     !words || names.some((it) => words.includes(it) || it.includes(words));
-  const candidates = (await controlsWhere(call, mayFit)).filter(
-    (facts) => facts.role === role && names.includes(plainText(facts.name)),
-  );
+  const controls = await controlsWhere(call, mayFit);
+  const ofRole = controls.filter((facts) => facts.role === role);
+  const named = ofRole.filter((facts) => names.includes(steadyText(facts.name)));
+  // An entry in a list may have taken on the value of a field that was empty.
+  const hasGained = (facts: ElementFacts): boolean =>
+    name !== '' &&
+    renamed.some(([was, now]) => !was && names.includes(steadyText(facts.name.replace(now, ''))));
+  const candidates = named.length > 0 ? named : ofRole.filter(hasGained);
   const inRow = inItsRow(candidates, handle, renamed);
   const fitting =
     inRow.length > 1 ? inRow.filter(({ field }) => sentAs && field?.name === sentAs) : inRow;
-  return fitting.length === 1 ? fitting[0] : undefined;
+  if (fitting.length > 0) return fitting.length === 1 ? fitting[0] : undefined;
+  // A list may make a button of the name in the row that has the focus.
+  const isRow = role === 'clickable' && steadyText(handle.item?.[0] ?? '') === names[0];
+  const [button, ...others] = controls.filter(
+    (facts) =>
+      isRow && facts.role === 'button' && !facts.submits && names.includes(steadyText(facts.name)),
+  );
+  return others.length === 0 && name !== '' ? button : undefined;
 }
 
 /** Where to drop a card so that it lands in this column: the column itself, else a card in it. */

@@ -9,7 +9,7 @@ import { ChaperoneError, type ApprovalRequest, type ElementFacts } from '@chaper
 import type { Run } from '@chaperone/runs';
 import { defineTool, safe, siteOf, type Call, type Tool } from '@chaperone/tools';
 import { z } from 'zod';
-import { findColumn, findControl, isSameValue, currentValue } from './finding.ts';
+import { findColumn, findControl, isSameValue, currentValue, type Renamed } from './finding.ts';
 
 const LOOKS = 5;
 const LOOK_AFTER_MS = 600;
@@ -27,7 +27,7 @@ interface Sighting {
 export class Undoer {
   readonly #run: () => Run;
   #look: ((call: Call) => Promise<void>) | undefined;
-  #renamed = new Map<string, string>();
+  #renamed: Renamed = [];
   /** The site on which an old value is being saved just now. */
   #savesOn: string | undefined;
 
@@ -56,7 +56,7 @@ export class Undoer {
   /** Gives the names of the fields that it did not have to set, because they held their old values. */
   async putBack(reversal: Reversal): Promise<string[]> {
     const { edits, saves, url } = reversal;
-    this.#renamed = new Map(edits.map(({ was, now }) => [was, now]));
+    this.#renamed = edits.map(({ was, now }) => [was, now]);
     // All of it is checked before any of it is touched, since a field may save itself.
     const seen = await this.#visit(reversal);
     const theirs = seen.find(
@@ -95,7 +95,7 @@ export class Undoer {
     if (sent.length === 0)
       throw new LeftAlone('The old value was entered, but the page did not save it.');
 
-    this.#renamed = new Map();
+    this.#renamed = [];
     const after = await this.#visit(reversal);
     if (after.some(({ edit, value }) => !isSameValue(edit, value, edit.was)))
       throw new LeftAlone('The old value was sent, but a fresh load does not show it.');
@@ -150,7 +150,7 @@ export class Undoer {
       const facts = await findControl(
         call,
         handle,
-        kind === 'radio' ? new Map() : this.#renamed,
+        kind === 'radio' ? [] : this.#renamed,
         kind === 'menu' ? [was, now] : [],
       );
       return facts && { edit, facts, value: await currentValue(call, edit, facts) };
@@ -177,7 +177,7 @@ export class Undoer {
     if (!ref && mayBeGone) return;
     if (!ref) throw new LeftAlone('The button that saves it could not be found again.');
     if (step.tool === 'type') return this.#call('type', { ref, text: step.text });
-    return this.#call('click', { ref, double: step.double });
+    return this.#call('click', { ref, double: step.double, right: step.right });
   }
 
   async #setBack({ edit: { kind, was, now, control }, facts: { ref } }: Sighting): Promise<void> {
@@ -192,7 +192,7 @@ export class Undoer {
         return this.#call('check', { ref, checked: was === 'true' });
       case 'radio': {
         const other = await this.#inPage((call) =>
-          findControl(call, { ...control, name: was }, new Map()),
+          findControl(call, { ...control, name: was }, []),
         );
         if (!other) throw new LeftAlone('The old choice is no longer offered.');
         return this.#call('click', { ref: other.ref });

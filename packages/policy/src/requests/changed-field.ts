@@ -23,6 +23,8 @@ export interface ChangedField {
   filters?: boolean | undefined;
   /** The row or card that it stands in. */
   item?: Item | undefined;
+  /** For one of two lists side by side: the entries that it took from the other. */
+  taken?: string[] | undefined;
   /** The title in the form that it was typed in. */
   record?: Cell | undefined;
 }

@@ -30,6 +30,17 @@ export interface RequestEvidence {
   /** Where the element was dragged to. */
   onto?: ElementFacts | undefined;
   stateChanges?: StateChange[] | undefined;
+  leadUp?: LeadUp | undefined;
+}
+
+/** What was done in the page before, which the press itself does not show. It only words a card. */
+export interface LeadUp {
+  /** What was clicked just before a key was pressed in the area round it. */
+  picked?: Cell | undefined;
+  /** The fields that have been saving themselves, as into a draft. */
+  drafted: ChangedField[];
+  /** What was deleted or dragged in the page, with nothing sent since. */
+  unsent: Detail[];
 }
 
 /** Several recipients, or the paragraphs of one text, make one line. */

@@ -9,7 +9,7 @@ import {
 import { amountOfField, amountsIn, type Amount } from '../amounts.ts';
 import { isMultiline } from '../protected-actions.ts';
 import { webAddress } from '../sites.ts';
-import { RECIPIENT_FIELD, saysItCreates, wordsInCode } from '../wording.ts';
+import { RECIPIENT_FIELD, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
 import { NAMELESS_MENU } from './causes.ts';
 import type { ChangedField } from './changed-field.ts';
 import { joined, type Detail, type RequestEvidence } from './detail.ts';
@@ -26,6 +26,7 @@ import {
 import { AMOUNT_FIELD, codeIn, isOn, isSecretField, TEXT_FIELD } from './protected.ts';
 import { changesByItself, type RequestFacts } from './read.ts';
 import { isInState, isTyped, recordInState, stateDetailsOf } from './state-details.ts';
+import { stateOfToggle } from './toggles.ts';
 
 const ITEM_FIELD =
   /^(?:ids?|uids?|pks?|items?|\w+ ids|selected.*|\w+ selected|selection|files|paths)$/;
@@ -152,15 +153,17 @@ function asOneChoice(radio: ChangedField, changed: ChangedField[]): ChangedField
 
 /** The fields whose change is worth telling. Where a row's own box saves itself, that tick is the change. */
 export function fieldsToTell(evidence: RequestEvidence): ChangedField[] {
-  const { changed, element } = evidence;
+  const { changed, element, request } = evidence;
   // A drawn menu with no label of its own is named by what it sets.
   const stored = stateDetailsOf(evidence).filter(({ was }) => was !== undefined);
   const named = (field: ChangedField): string => {
     const [label, now] = [labelOf(field), spellingOf(field.now)];
     const set = stored.find(({ value }) => stored.length === 1 || spellingOf(value) === now);
     if (label === NAMELESS_MENU && set) return set.label;
-    // A box that a cell has opened edits that cell's column.
-    return (label === NAMELESS_FIELD && element?.isInPopUp && element.page?.column) || label;
+    if (label !== NAMELESS_FIELD) return label;
+    // A box that a cell has opened edits that cell's column. Any other goes by the name that it is sent under.
+    const sent = request?.fields.find(({ name, value }) => name && value && value === field.now);
+    return (element?.isInPopUp && element.page?.column) || capitalised(sent?.name ?? label);
   };
   const told = changed
     .filter((field) => isInState(field, evidence))
@@ -245,14 +248,15 @@ export function detailsOf(evidence: RequestEvidence): Detail[] {
     ...(code ? codeDetailsOf(code.value) : []),
   ];
   const state = stateDetailsOf(evidence);
-  const fields = fieldsToTell(evidence).map((field) => ({
+  const detailOf = (field: ChangedField): Detail => ({
     label: field.label,
     value: field.now,
     was: field.was,
     context: contextOfChange(field),
     // What is deployed was edited earlier, in forms that have been closed since.
     ...(classes.includes('deploy') && { owner: field.record }),
-  }));
+  });
+  const fields = fieldsToTell(evidence).map(detailOf);
   const isNew = (detail: Detail, told: Detail[]): boolean =>
     !told.some(({ value }) => spellingOf(value) === spellingOf(detail.value));
   const changed = fields.filter((field) => isNew(field, specific));
@@ -277,6 +281,19 @@ export function detailsOf(evidence: RequestEvidence): Detail[] {
   // All that a new record is given is news, also what its form came with.
   const isNewRecord = fields.length > 0 && saysItCreates([element?.name ?? '', heading]);
   if (isNewRecord) details.push(...heldByForm(evidence).filter((it) => isNew(it, details)));
+  const { drafted = [], unsent = [] } = evidence.leadUp ?? {};
+  const storesAll = classes.includes('deploy') || SAVES.test(unaccentedText(element?.name ?? ''));
+  if (storesAll && state.length === 0) details.push(...unsent);
+  // The press that ends a draft carries no change of its own.
+  const isBare = details.length === 0 && itemsIn(evidence).items.length === 0 && !evidence.onto;
+  if ((isBare && !classes.includes('delete')) || classes.includes('deploy'))
+    details.push(
+      ...fieldsToTell({ classes, changed: drafted }).map((field) => ({
+        ...detailOf(field),
+        label: `${field.label} (entered before this)`,
+      })),
+    );
+  details.push(...stateOfToggle(evidence));
   const isTold = details.length > 0 || itemsIn(evidence).items.length > 0 || evidence.onto;
   // A row's link may show the value that it replaces, and only the request has the new one.
   const namesOnlyItem =

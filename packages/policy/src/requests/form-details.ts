@@ -78,7 +78,10 @@ export function bulkMenuOf({ element, changed }: FormEvidence): HeldValue[] {
 }
 
 const isTitle = ({ label, value, type, filters }: FieldFacts): boolean =>
-  type === 'text' && !filters && value.trim() !== '' && TITLE_FIELD.test(wordsInCode(label));
+  /^text(?:area)?$/.test(type) &&
+  !filters &&
+  /^.{1,200}$/.test(value.trim()) &&
+  TITLE_FIELD.test(wordsInCode(label));
 
 /** The record that a field belongs to, for a card that comes when its form has gone. */
 export function recordBeside({ form, field }: ElementFacts): Cell | undefined {

@@ -7,13 +7,15 @@ import {
   type Item,
   type TextContext,
 } from '@chaperone/core';
-import { AGREES, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
+import { AGREES, classesWorded, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
 import { moveBetween } from './causes.ts';
 import type { ChangedField } from './changed-field.ts';
 import type { RequestEvidence } from './detail.ts';
 import { fieldsToTell, itemsIn } from './details.ts';
 import { contextOfChange, newRecordIn, recordInForm, recordInTitle } from './form-details.ts';
 import { isOn } from './protected.ts';
+import { stepsOfPath } from './read.ts';
+import { toggleIn } from './toggles.ts';
 import { recordInState, stateDetailsOf } from './state-details.ts';
 
 /** A string is the product's own words. A cell is raw text from the page, to be masked under its heading. */
@@ -36,7 +38,7 @@ export function wordsAsCell(text: string, element: ElementFacts | undefined): Ce
 
 function fromTo(heading: string, was: string, now: string, context?: TextContext): Phrase {
   const value = (text: string): Phrase[number] =>
-    text.trim() ? { text, heading, context } : '(empty)';
+    text.trim() ? { text: text.trim(), heading, context } : '(empty)';
   const isLong = Math.max(was.length, now.length) > LONGEST_VALUE;
   return isLong ? [': edited'] : [': ', value(was), ' → ', value(now)];
 }
@@ -100,8 +102,10 @@ function ofCell(
   if (!sent || selected !== undefined) return undefined;
   const heading = ofColumn ? column : sent.name;
   const [on, off] = /^(?:yes|no)$/i.test(shown) ? ['yes', 'no'] : ['on', 'off'];
-  const now = flags.includes(sent) ? (isOn(sent) ? on : off) : sent.value;
-  return [{ text: heading }, ' of ', ...which, ...fromTo(heading, shown, now)];
+  const [was, now] = flags.includes(sent)
+    ? [shown.toLowerCase(), isOn(sent) ? on : off]
+    : [shown, sent.value];
+  return [{ text: capitalised(heading) }, ' of ', ...which, ...fromTo(heading, was, now)];
 }
 
 /** A control that shows a state or a place, such as "Not flagged" or "Drafts". Only the request has the verb. */
@@ -127,6 +131,51 @@ function ofState(evidence: RequestEvidence): Phrase | undefined {
   return [...subject, ...fromTo(label, was, value)];
 }
 
+/** Entries that went one way between two lists. */
+function ofLists(fields: ChangedField[], which: Phrase | undefined): Phrase | undefined {
+  const [taker, giver] = [true, false].map((takes) =>
+    fields.find(({ taken }) => taken && taken.length > 0 === takes),
+  );
+  if (fields.length !== 2 || !taker?.taken || !giver) return undefined;
+  const [text = '', ...others] = taker.taken;
+  return [
+    'Move ',
+    ...(others.length > 0
+      ? [`${taker.taken.length} entries`]
+      : quoted({ text, context: contextOfChange(taker) })),
+    ' from ',
+    ...quoted({ text: giver.label }),
+    ' to ',
+    ...quoted({ text: taker.label }),
+    ...(which ? [' for ', ...which] : []),
+  ];
+}
+
+/** A deletion that the control did not speak of, such as a draft's. Only its address says of what. */
+function ofSideDeletion({ request, element, key }: RequestEvidence): Phrase | undefined {
+  if (request?.method !== 'DELETE' || !element || element.field || key) return undefined;
+  const label = element.name || element.text;
+  const text = stepsOfPath(request.path).at(-1) ?? '';
+  const isName = request.steps.at(-1) === '' && /\p{L}[ .]\S/u.test(text);
+  if (!isName || label.length > LONGEST_COMMAND || classesWorded(label).includes('delete'))
+    return undefined;
+  return ['Delete ', ...quoted({ text }), ', after “', wordsAsCell(label, element), '”'];
+}
+
+function recordIn(evidence: RequestEvidence): Cell | undefined {
+  return (
+    recordInState(evidence) ??
+    itemsIn(evidence).items[0]?.name ??
+    evidence.leadUp?.picked ??
+    recordInForm(evidence) ??
+    recordInTitle(evidence)
+  );
+}
+
+export function namesRecord(evidence: RequestEvidence): boolean {
+  return !!(recordIn(evidence) ?? newRecordIn(evidence) ?? ofSideDeletion(evidence));
+}
+
 /** Undefined where the page names neither an item nor a field. */
 export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
   const move = ofMove(evidence);
@@ -134,8 +183,9 @@ export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
   if (move) return move;
   const { items, count } = itemsIn(evidence);
   const [item] = items;
-  const named =
-    recordInState(evidence) ?? item?.name ?? recordInForm(evidence) ?? recordInTitle(evidence);
+  const named = recordIn(evidence);
+  const deletion = count === 0 && ofSideDeletion(evidence);
+  if (deletion) return deletion;
   const which = count > 1 ? [`${count} items`] : named && quoted(named);
   const label = element && !element.field ? (evidence.key ?? (element.name || element.text)) : '';
   const { question = '', heading = '' } = element?.page ?? {};
@@ -157,6 +207,15 @@ export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
     const isNamed = !which || (item && says(question, item));
     return ['Yes to “', { text: question }, '”', ...(isNamed ? [] : [' for ', ...which])];
   }
+  const moved = ofLists(fields, which);
+  if (moved) return moved;
+  const toggle = fields.length === 0 && !isCommand ? toggleIn(evidence) : undefined;
+  if (toggle?.isOn !== undefined && !evidence.stateChanges)
+    return [
+      wordsAsCell(toggle.name, element),
+      ...(which ? [' of ', ...which] : []),
+      ...(toggle.isOn ? fromTo('', 'on', 'off') : fromTo('', 'off', 'on')),
+    ];
   if (fields.length === 1 && fields[0]) {
     const change = ofOneField(fields[0], evidence, which);
     // "Save" goes without saying. "Add" or "Cancel" may matter more than the field beside it.

@@ -5,22 +5,27 @@ import type { ChangedField } from './changed-field.ts';
 /** The entries of each list of a form, by its ref. */
 export type Lists = ReadonlyMap<string, string[]>;
 
-/** One for each list of the form. It is changed only if an entry has gone between it and an earlier one. */
+/**
+ * One for each list of the form. It is changed only if an entry has gone between it and another.
+ * Neither order nor labels say which of two is stored, so both are told, unless only one can be sent.
+ */
 export function listsChangedIn(form: FormFacts, before: Lists): ChangedField[] {
   const lists = form.fields.filter(({ ref }) => before.has(ref));
-  const hasTakenFrom = (taker: FieldFacts, giver: FieldFacts): boolean => {
+  const takenFrom = (taker: FieldFacts, giver: FieldFacts): string[] => {
     const [given, kept] = [new Set(before.get(giver.ref)), new Set(giver.entries)];
     const own = new Set(before.get(taker.ref));
-    return !!taker.entries?.some((it) => !own.has(it) && given.has(it) && !kept.has(it));
+    return (taker.entries ?? []).filter((it) => !own.has(it) && given.has(it) && !kept.has(it));
   };
-  return lists.map((list, at) => {
-    const { ref, label, name = '', entries = [] } = list;
-    // The list that offers entries comes first, and what it has lost is no change.
-    const hasMoved = lists
-      .slice(0, at)
-      .some((other) => hasTakenFrom(list, other) || hasTakenFrom(other, list));
+  return lists.map((list) => {
+    const { ref, label, caption, name = '', entries = [] } = list;
+    const partner = lists.find(
+      (other) => takenFrom(list, other).length + takenFrom(other, list).length > 0,
+    );
+    const mayBeStored = partner && (name || !partner.name);
     const was = before.get(ref)?.join(', ') ?? '';
-    const now = hasMoved ? entries.join(', ') : was;
-    return { ref: `${ref} entries`, label, name, type: 'select', was, now, formId: form.id };
+    const now = mayBeStored ? entries.join(', ') : was;
+    const taken = partner && takenFrom(list, partner);
+    const described = { ref: `${ref} entries`, label, caption, name, type: 'select' };
+    return { ...described, was, now, taken, formId: form.id };
   });
 }

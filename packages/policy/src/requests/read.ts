@@ -38,6 +38,19 @@ function wordsOfStep(step: string): string {
   return isId || words.split(' ').length > LONGEST_STEP ? '' : words;
 }
 
+/** The steps of a path as a person would write them. */
+export function stepsOfPath(path: string): string[] {
+  // Unlike `decodeURIComponent`, this takes a stray percent sign.
+  const decoded = (step: string): string =>
+    new URLSearchParams(`step=${step.replace(/[+&]/g, encodeURIComponent)}`).get('step') ?? step;
+  return path.split('/').filter(Boolean).map(decoded);
+}
+
+/** Whether a field of this name says what to do, and holds nothing that is kept. */
+export function namesCommand(name: string): boolean {
+  return /^(?:(?:bulk|form) )?(?:action\d?|op|operation|do)$/.test(wordsInCode(name));
+}
+
 function isCommand({ name, depth, value }: RequestField): boolean {
   const named =
     (COMMAND_FIELD.test(name) && depth <= 2) || (COMMAND_FIELD_AT_TOP.test(name) && depth <= 1);

@@ -2,7 +2,7 @@ import type { ElementFacts, FieldFacts, FormFacts } from '@chaperone/core';
 import { nameOf } from '../element-name.ts';
 import { fieldHints, fieldType, fieldValue, isField, isNativeField } from '../fields.ts';
 import { idOf } from '../ids.ts';
-import { fieldName, givenName, inputCaption, textOf } from '../names.ts';
+import { fieldName, givenName, inputCaption, labelsOf, textOf } from '../names.ts';
 import { isDialog } from '../reading/dialogs.ts';
 import { boundsOf } from '../rects.ts';
 import { groupLabelOf } from '../reading/surroundings.ts';
@@ -69,10 +69,20 @@ function looseLabelOf(field: Element): string | undefined {
   for (let level = 0; at && level < DEEPEST_IN_GROUP; level++, at = at.parentElement) {
     const before = at.previousElementSibling;
     if (!before) continue;
-    const isLabel = before.matches('label:not([for]),:not(label)[class*="label" i]');
+    const isLabel =
+      before instanceof HTMLLabelElement ? !before.control : before.matches('[class*="label" i]');
     return isLabel && !before.querySelector(FIELDS) ? textOf(before) : undefined;
   }
   return undefined;
+}
+
+/** A label may go on, in a line of its own, to explain how the field is used. */
+function firstLineOf(field: Element, label: string): string | undefined {
+  const [holder] = [...(field.ariaLabelledByElements ?? []), ...labelsOf(field)];
+  const [line = ''] = holder instanceof HTMLElement ? holder.innerText.trim().split('\n') : [];
+  return line && line.length < label.length && label.startsWith(line.trim())
+    ? line.trim()
+    : undefined;
 }
 
 /** A field with no label of its own is known by the words before it: in a table, the first of its line. */
@@ -80,7 +90,7 @@ function captionOf(field: Element, label: string): string | undefined {
   const isMarkups = [attribute(field, 'name'), attribute(field, 'id')].includes(label);
   const loose = (isMarkups || label === attribute(field, 'placeholder')) && looseLabelOf(field);
   if (loose && loose.length <= LONGEST_CAPTION) return loose;
-  if (!isMarkups) return undefined;
+  if (!isMarkups) return label.length > LONGEST_CAPTION ? firstLineOf(field, label) : undefined;
   const before = [...(field.closest('tr')?.cells ?? [])].filter(
     (cell) =>
       !cell.contains(field) &&
@@ -230,6 +240,9 @@ export function describe(element: Element): ElementFacts {
     isInPopUp,
     entriesBeside: isInPopUp ? entriesBeside(element) : undefined,
     checked,
+    pressed: /^(?:true|false)$/.test(element.ariaPressed ?? '')
+      ? element.ariaPressed === 'true'
+      : undefined,
     introduction: checked === undefined ? undefined : introductionOf(element),
     page: pageFactsOf(element),
     frameUrl: location.href,

@@ -18,6 +18,7 @@ const COMMAND =
 const SUBMITS = '[type="submit"],button:not([type])';
 const TAKES_TEXT = 'textarea,input[type="text"],input[type="password"],input:not([type])';
 const TYPED_IN = `table :is(${TAKES_TEXT})`;
+const VISIBLE_FIELD = `select,${TAKES_TEXT}`;
 const FIELDS_OF_A_FORM = 4;
 export const HEADING = 'h1,h2,h3,h4,h5,h6,[role="heading"]';
 export const POP_UP = '[role="menu"],[role="listbox"],[popover],.modal,.dropdown-menu,.popover';
@@ -72,7 +73,7 @@ function piecesOf(holder: Element, leftOut: (element: Element) => boolean): Piec
 
 function namesItem({ holder, heading = '' }: Piece): boolean {
   return (
-    holder.closest(HEADING) !== null ||
+    (holder.closest(HEADING) ?? holder.querySelector(HEADING)) !== null ||
     NAMES_THE_ITEM.test(`${heading} ${attribute(holder, 'class')}`)
   );
 }
@@ -89,6 +90,14 @@ function leadsItsRow(control: Element, row: Element, pieces: Piece[]): boolean {
     beside.length > 0 &&
     !beside.some(({ textContent }) => textContent.includes(first.text))
   );
+}
+
+/** A message in a table may have a row of headers, and its text in one wide cell below. */
+function bodyUnder(row: Element): Piece[] {
+  const [body, ...others] = row.nextElementSibling?.children ?? [];
+  const isBody = body?.matches('td[colspan]') && others.length === 0 && !row.querySelector('td');
+  const text = body && isBody && isSeen(body) ? textOf(body) : '';
+  return body && text && text.length <= LONGEST_CELL ? [{ text, holder: body }] : [];
 }
 
 function describeItem(row: Element, control?: Element): Item | undefined {
@@ -119,7 +128,7 @@ function describeItem(row: Element, control?: Element): Item | undefined {
   const isAllControl = others.length === 0 && control === row;
   const isOnlyAge = others.length > 0 && others.every(({ text }) => AGE.test(text));
   const found = isAllControl || isOnlyAge ? all(() => false) : others;
-  const pieces = found
+  const pieces = [...found, ...bodyUnder(row)]
     .slice(0, MOST_CELLS)
     .map((it) => ({ ...it, heading: headingAbove(it.holder) }));
   const worded = pieces.filter(({ text }) => /\p{L}{2}/u.test(text) && !AGE.test(text));
@@ -179,8 +188,13 @@ export function rowAround(control: Element, items = new Items()): Element | unde
   )
     return undefined;
   if (isRepeated(control, row)) return row;
+  // A form that is one button in a row, with nothing to fill in, acts on that row.
+  const form = control.closest('form');
+  const isOnlyButton =
+    form && row.matches('tr') && row.contains(form) && !row.querySelector(VISIBLE_FIELD);
+  if (isOnlyButton && control.matches(SUBMITS) && row.children.length > 2) return row;
   // The line of buttons under a form's fields.
-  const fields = control.closest('form')?.querySelectorAll(TYPED_IN) ?? [];
+  const fields = form?.querySelectorAll(TYPED_IN) ?? [];
   if (control.matches(SUBMITS) && [...fields].some((it) => !row.contains(it))) return undefined;
   // The last item of a list has no neighbour.
   const isUnderHeader = !!row.querySelector('td + td') && [...row.children].some(headingAbove);

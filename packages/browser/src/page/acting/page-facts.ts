@@ -1,5 +1,6 @@
 // What the page round an element says about the change that it would make.
 import type { PageFacts } from '@chaperone/core';
+import { kindOf } from '../items.ts';
 import { textOf } from '../names.ts';
 import { isDialog } from '../reading/dialogs.ts';
 import { closest, isRendered } from '../tree.ts';
@@ -8,6 +9,7 @@ import { columnOf, HEADING, itemsFor, rowAround } from './item-facts.ts';
 const MOST_TEXTS = 400;
 const MOST_COUNTS = 10;
 const MOST_HIDDEN_FIELDS = 200;
+const SHORTEST_CARD = 120;
 const LONGEST_LINE = 400;
 const RECORD = 'tr,li,article,[role="row"],[role="listitem"]';
 const SECTION = 'fieldset,section,article,aside,nav,details,form,td,li';
@@ -41,6 +43,14 @@ export function headingBefore(
       isRendered(each),
   );
   return heading ? textOf(heading) : '';
+}
+
+/** Whether a heading is that of a card with buttons of its own, and the element is in the like card after it. */
+function headsAnotherCard(heading: Element, element: Element): boolean {
+  const card = closest(heading, (each) => each.parentElement?.contains(element) ?? true);
+  const own = closest(element, (each) => each.parentElement === card?.parentElement);
+  if (!card?.classList[0] || card === own || kindOf(card) !== kindOf(own)) return false;
+  return card.querySelector('button') !== null && card.clientHeight >= SHORTEST_CARD;
 }
 
 /** The text of the line that holds a text node: its table row, or else its nearest block. */
@@ -123,7 +133,8 @@ export function pageFactsOf(element: Element): PageFacts {
     section: headingBefore(
       element,
       dialog ?? document,
-      (each) => each.closest(SECTION)?.contains(element) ?? true,
+      (each) =>
+        (each.closest(SECTION)?.contains(element) ?? true) && !headsAnotherCard(each, element),
     ),
     title: document.title,
     question,
