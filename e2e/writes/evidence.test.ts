@@ -153,7 +153,7 @@ describe('a card', () => {
     );
     await attempt('click', { ref: await ref('link "Yes"') });
     expect(cards.map(({ details }) => details)).toEqual([expect.arrayContaining(['active: 0'])]);
-    expect(cards.map(titleOf)).toEqual(['Active of ‘Front desk’: Yes → no']);
+    expect(cards.map(titleOf)).toEqual(['Active of ‘Front desk’: yes → no']);
   });
 
   test('for a form names its record, under the heading of its own part of the page', async () => {
