@@ -18,8 +18,8 @@ from browser_texts import browser_texts
 JUPYTER = [f"jupyterlab_language_pack_{locale}" for locale in "de_DE es_ES fr_FR ja_JP ko_KR pt_BR ru_RU zh_CN".split()]
 TRAINED_ON = ("django", "wagtail", "oscar", "allauth", "superset", *JUPYTER)
 # Only the lexicon reads these. Training on them too cost more names than it saved labels.
-ADDED = ("indico", "spyder", "libreoffice")
-HELD_OUT = ("horizon", "openstack_dashboard", "mayan", "filer", "machina", "flask_appbuilder")
+ADDED = ("indico", "spyder", "libreoffice", "horizon", "openstack_dashboard", "mayan", "filer", "machina", "flask_appbuilder")
+HELD_OUT = ("cms", "ckan", "postorius", "helpdesk", "pretalx", "tcms", "weblate", "wiki")
 LIBREOFFICE = Path(os.environ.get("LIBREOFFICE_LOCALES", "/usr/lib/libreoffice/program/resource"))
 MEASURED = "en de fr es pt it nl pl ja ko ru".split()
 
@@ -32,7 +32,8 @@ def catalogues(packages: tuple[str, ...], language: str) -> list[polib.POFile | 
         if not root.is_dir():
             raise FileNotFoundError(f"{root} is missing. Install the packages that README.md names.")
         for folder in sorted(root.glob(f"**/{language}*/LC_MESSAGES")):
-            if re.fullmatch(rf"{language}(_\w+)?", folder.parent.name):
+            # Mayan ships a damaged catalogue in a stray da/da.
+            if re.fullmatch(rf"{language}(_\w+)?", folder.parent.name) and folder.parents[1].name != language:
                 sources = sorted(folder.glob("*.po"))
                 found += [polib.pofile(f) for f in sources] or [polib.mofile(f) for f in sorted(folder.glob("*.mo"))]
     return found

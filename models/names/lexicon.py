@@ -15,6 +15,7 @@ TARGET = Path(__file__).parents[2] / "packages/core/data/lexicon.txt"
 UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae"})
 
 KANA_OR_HANGUL = r"|[ァ-ー]{2,20}|[\u1100-\u11ff]{4,20}"
+AFTER_IS = re.compile(r"\b(?:is|was|ist|est|es|está|é|è|är|er) ([^\W\d_]{4,})(?:[.!?,]|$)")
 
 marks: dict[str, set[str]] = defaultdict(set)
 
@@ -64,6 +65,10 @@ def main() -> None:
     people = set(map(fold, flat(sources.name_lists("first") + sources.name_lists("last"))))
     mark("i", in_apps)
     mark("i", (word for word in in_apps | in_others if word.islower() or fold(word) not in people), KANA_OR_HANGUL)
+    # Common nouns and adjectives are left out: "secret" and "geheim" are passwords too.
+    texts = (text for code in languages for text in interface_texts(code) + browser_texts(code) + added_texts(code))
+    states = {word for text in texts for word in AFTER_IS.findall(text) if word.islower() and fold(word) not in people}
+    mark("r", (word for word in states if word.endswith("ed") or marks.get(fold(word), set()) <= {"i"}))
 
     TARGET.write_text("".join(f"{word} {''.join(sorted(marks[word]))}\n" for word in sorted(marks)))
     print(f"{len(marks)} words")

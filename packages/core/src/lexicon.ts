@@ -19,6 +19,8 @@ const MARKS = {
   capitalised: 't',
   /** A word of apps' own buttons and messages, in any of 22 languages. The name model is not told. */
   ofInterfaces: 'i',
+  /** What apps say that a thing is: "locked", "gesperrt". */
+  state: 'r',
 } as const;
 
 export type LexiconEntry = Record<keyof typeof MARKS, boolean>;

@@ -71,9 +71,11 @@ export const BARE_STREET = new RegExp(
 );
 
 const HAN = String.raw`\p{sc=Han}`;
+/** The words "is", "at" and "to", which stand straight before a province or a city. */
+const IS_AT = '[是在为為到至]';
 /** Where addresses run from the province down to the door, with no spaces to mark their ends. */
 const EAST_ASIAN = [
-  String.raw`(?:${HAN}{2,3}省)?${HAN}{2,3}[市县縣]${HAN}{0,12}?(?:路|街|大道|巷|胡同)(?:[\d一二三四五]段)?(?: ?\d{1,5} ?[号號弄巷栋棟幢楼樓室层]楼?| ?\d单元){1,5}`,
+  String.raw`(?!${IS_AT})(?:${HAN}{2,3}省)?${HAN}{2,3}[市县縣]${HAN}{0,12}?(?:路|街|大道|巷|胡同)(?:[\d一二三四五]段)?(?: ?\d{1,5} ?[号號弄巷栋棟幢楼樓室层]楼?| ?\d单元){1,5}`,
   String.raw`(?:東京都|北海道|(?:京都|大阪)府|${HAN}{2,3}県)[${HAN}\p{sc=Hiragana}ヶケ]{2,16}\d{1,4}(?:(?:-|丁目|番地?)\d{1,4}){1,3}号?`,
   String.raw`(?:[가-힣]{2,8}[시도군구] ){1,3}[가-힣\d]{1,12}[로길] ?\d{1,4}(?:번?길 \d{1,4})?(?:-\d{1,4})?(?:,? \d{1,4}[동층호]){0,3}`,
 ].map((source) => new RegExp(source, 'gu'));

@@ -166,7 +166,7 @@ export function addressAfterLabel(
 /** As long as the "です" that closes a sentence. */
 const LONGEST_CLOSING = 3;
 
-/** "…, phone 555 0132": an address that ran on to the end of another value stops at the comma before it. */
+/** "…, phone 555 0132": an address that ran on to the end of another value stops before that value and its label. */
 export function endedBeforeValues(text: string, findings: Finding[]): Finding[] {
   const isOtherValue = ({ kind, confidence }: Finding): boolean =>
     kind !== 'ADDRESS' && kind !== 'NAME' && confidence >= 0.8;
@@ -178,6 +178,8 @@ export function endedBeforeValues(text: string, findings: Finding[]): Finding[] 
       const [, address, label] = /^(.*\d.*)[,、]([^,、\d]*)$/s.exec(before) ?? [];
       if (address && findLabels(label ?? '').some(({ start }) => start <= 1))
         return { ...finding, end: finding.start + address.length };
+      // What stands after the comma may be the town, so it stays in the address.
+      if (address) return { ...finding, end: finding.start + before.trimEnd().length };
     }
     return finding;
   });

@@ -30,6 +30,8 @@ const NO_VALUE = /^\W*(?:null|none|nil|undefined|n\/a)\W*$/i;
 /** A made-up id spells "ac" or "pin" by chance. */
 const RANDOM_ID =
   /(?<![a-z\d])(?:(?=[a-f]*\d)[\da-f]{4,}|[a-z]*(?:\d+[a-z]+){2,}\d*|[a-z]*\d+[a-z]+\d+)(?![a-z\d])/gi;
+/** Frameworks make a field's id from its name, so "number id_number" asks for no ID number. */
+const NAME_AS_ID = /^(\S+) id[_-]\1(?= |$)/;
 
 /** "From", "Owner" or "Call" on a field says too little; the rules for text judge what is in it. */
 const VAGUE_SHAPES = new Set([
@@ -106,7 +108,7 @@ function kindOfField(passage: Passage): TextKind | undefined {
   if (!declared && HOLDS_NO_ENTRY.test(type)) return undefined;
   const named =
     kindNamedBy(context.label ?? '', text) ??
-    kindNamedBy(hints.replace(RANDOM_ID, ' '), text) ??
+    kindNamedBy(hints.replace(RANDOM_ID, ' ').replace(NAME_AS_ID, '$1'), text) ??
     kindOfGroup(passage);
   // A menu that is called "Name" or "Email" also offers prompts and settings.
   if (!declared && type === 'select' && (named === 'NAME' || named === 'EMAIL')) return undefined;

@@ -41,6 +41,10 @@ function isHeading(text: string): boolean {
   return words.length > 1 && words.every((word) => lookUp(fold(word)).english);
 }
 
+/** "The password is locked" gives no password. After a colon or in quotes, the same word may be one. */
+const isState = (joint: string, value: string): boolean =>
+  /\p{L} +$/u.test(joint) && lookUp(fold(/^\p{Ll}+(?=[!?]?$)/u.exec(value)?.[0] ?? '')).state;
+
 function valueOf(
   shape: ValueShape,
   after: string,
@@ -64,7 +68,7 @@ function valueOf(
       /^\p{L}+$/u.test(value) &&
       /^ (?!and |but |so |if )\p{Ll}+/u.test(after.slice(span.end)) &&
       (english || foreignGrammar);
-    const stated = joint !== null && words === 0 && !goesOn;
+    const stated = joint !== null && words === 0 && !goesOn && !isState(joint[0], value);
     if (value && (shape.accepts?.(value, stated) ?? true)) return span;
   }
   return undefined;

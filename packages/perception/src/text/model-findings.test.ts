@@ -24,6 +24,9 @@ test.each([
   ['call parseEnvelope(text)', 'parseEnvelope', 'name', 0.99],
   ['let label: string;\n', 'string', 'name', 0.9],
   ['Ln 12, Col 48', 'Ln 12, Col 48', 'address', 0.99],
+  ['Campo adicionado com sucesso.', 'Campo', 'name', 0.5],
+  ['Zarządzaj wolumenikiem', 'wolumenikiem', 'name', 0.6],
+  ['van de maand', 'van de', 'name', 0.9],
   ['501 Jeans', '501 Jeans', 'address', 0.99],
 ] as const)('%j is left, whatever the model guesses', async (text, guess, topic, odds) => {
   expect(await kept(text, guess, topic, odds)).toEqual([]);
@@ -33,6 +36,9 @@ test.each([
   ['Lunch with Winter today', 'Winter', 'name', 0.6],
   ['Name: Winter', 'Winter', 'name', 0.95],
   ['jen, ginny, gosh', 'gosh', 'name', 0.6],
+  ['Bill is typing.', 'Bill', 'name', 0.5],
+  ['Assigned to boris', 'boris', 'name', 0.9],
+  ['van de berg', 'van de berg', 'name', 0.9],
   ['follow AnnLee now', 'AnnLee', 'name', 0.9],
   ['at Pagari 18', 'Pagari 18', 'address', 0.9],
   ['Suite 200', 'Suite 200', 'address', 0.9],

@@ -160,6 +160,8 @@ export function findNames(words: Word[]): Finding[] {
 
 /** In Korean and Japanese, "The name is" mostly goes on to a rule about names. "Is" alone follows a real one. */
 const ENDS_IN_VERB = /(?<!입)니다$|(?:ません|ます|ください)$/;
+/** No name has the particle that marks an object, or ends as a plain verb does. */
+const JAPANESE_CLAUSE = /を|\p{sc=Han}(?:する|しない)$/u;
 
 /** The name that starts at `start`, after a label that is more or less sure to mean a person. */
 export function nameAfterLabel(
@@ -191,6 +193,7 @@ export function nameAfterLabel(
   if (fillsValue && (label === 'name' || isOpenScript || turned) && named.some(couldBeName)) {
     const isSentence =
       ENDS_IN_VERB.test(written) ||
+      JAPANESE_CLAUSE.test(written) ||
       (named.length > 1 && named.some((word) => word.casing === 'lower' && !couldBeName(word)));
     if (!isSentence) return spanOf(turned ? 2 : run.length);
   }

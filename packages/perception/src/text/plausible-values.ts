@@ -14,12 +14,20 @@ function isIdentifier(value: string): boolean {
   return parts.every((part) => part.english && !part.frequentGiven && !part.topSurname);
 }
 
+/** "van de maand" opens as "van de Berg" does, and goes on in apps' own words. */
+function isSmallWords(value: string): boolean {
+  const [first = '', ...rest] = value.split(' ');
+  const isWord = (word: LexiconEntry): boolean =>
+    word.foreignGrammar || (word.ofInterfaces && !word.surname);
+  return PARTICLES.has(first) && value === value.toLowerCase() && entriesOf(rest).every(isWord);
+}
+
 export function isPlausibleName(value: string): boolean {
   const phrase = fold(value);
   const isDateFormat = /^(?:yy|dd|mm|hh)+(?:-|$)/.test(phrase);
   const isKnownOther = NOT_PEOPLE.has(phrase) || COUNTRIES.has(phrase) || isLabel(value);
-  const isSmallWord = /^[a-z]$/.test(phrase) || PARTICLES.has(value);
-  return !isDateFormat && !isKnownOther && !isSmallWord && !isIdentifier(value);
+  const isSmall = /^[a-z]$/.test(phrase) || isSmallWords(value);
+  return !isDateFormat && !isKnownOther && !isSmall && !isIdentifier(value);
 }
 
 /** An everyday word that has its capital only because it opens a line: a "Star" button, "Re: Winter". */
@@ -74,20 +82,26 @@ function isInShortCell(text: string, { start, end }: Span): boolean {
   return (before.at(-1) ?? '').length + end - start + after.length <= LONGEST_LABEL;
 }
 
+const isListed = ({ given, surname }: LexiconEntry): boolean => given || surname;
+const isCommonName = (word: LexiconEntry): boolean => word.frequentGiven || word.topSurname;
+
 /** The odds that a name needs in a text as short as a button. They are highest for words that apps use themselves. */
 export function oddsAskedInLabel(text: string, span: Span): number {
   const value = text.slice(span.start, span.end);
   if (ARABIC.test(value) || !isInShortCell(text, span)) return 0;
   const words = entriesOf(value.match(/[\p{L}\p{M}]{3,}|\p{sc=Hangul}{2}/gu) ?? []);
-  const isListed = ({ given, surname }: LexiconEntry): boolean => given || surname;
   // The model is as sure of a word that it has not seen as of a rare name, so no odds are enough.
   if (words.length > 0 && words.every((word) => word.ofInterfaces && !isListed(word)))
     return Infinity;
-  if (text.length > LONGEST_LABEL || SENTENCE_END.test(text)) return 0;
   const isAppsWord = (word: LexiconEntry): boolean =>
     word.ofInterfaces || (word.english && !isListed(word) && /^\p{Lu}/u.test(value));
-  if (words.length === 0 || !words.every(isAppsWord)) return 0.45;
-  if (words.every((word) => word.frequentGiven || word.topSurname)) return 0.7;
+  const areAppsWords = words.length > 0 && words.every(isAppsWord);
+  // Whoever opens a line with a capital mostly gives a name one too.
+  const lacksCapital = /^\p{Lu}/u.test(text) && !/[\p{Lu}\p{Lo}]/u.test(value);
+  const least = (lacksCapital || areAppsWords) && !words.some(isCommonName) ? 0.8 : 0;
+  if (text.length > LONGEST_LABEL || SENTENCE_END.test(text)) return least;
+  if (!areAppsWords) return Math.max(least, 0.45);
+  if (words.every(isCommonName)) return 0.7;
   return words.every(isListed) ? 0.9 : 0.99;
 }
 

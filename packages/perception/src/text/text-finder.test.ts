@@ -112,6 +112,8 @@ describe('what the page knows', () => {
     [{ field: { type: 'date' }, label: 'जन्म तिथि' }, '«DOB 1988-03-14»'],
     [{ field: { type: 'text' }, label: 'PIN code' }, '«ADDRESS 560038»'],
     [{ field: { type: 'text', hints: 'name' }, label: 'Product name' }, 'Blue Kettle'],
+    [{ field: { type: 'text', hints: 'number id_number' }, label: 'Number:' }, 'ORD-2026-41700'],
+    [{ field: { type: 'text', hints: 'id_number id_id_number' } }, '«ID 41700»'],
     [{ field: { type: 'text' }, label: 'Name your file…' }, 'README.md'],
     [{ field: { type: 'text' }, label: 'Name your new project' }, 'Blue Kettle'],
     [{ field: { type: 'text' }, label: 'Name your beneficiary' }, '«NAME Page»'],

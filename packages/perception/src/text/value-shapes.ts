@@ -55,7 +55,9 @@ const isStandIn = (text: string): boolean =>
 function isOrdinaryWord(text: string): boolean {
   if (!/^\(?\p{L}[\p{Ll}'/-]*[.,:;)?!]?$|^\p{Lu}+$/u.test(text)) return false;
   const words = text.match(/\p{L}{2,}/gu)?.map((word) => lookUp(fold(word))) ?? [];
-  return words.every((word) => word.english || word.foreign || word.foreignGrammar);
+  return words.every(
+    (word) => word.english || word.foreign || word.foreignGrammar || word.ofInterfaces,
+  );
 }
 
 /** `jdoe` or `anna.berg`, but not `admin`, nor `current_user` in code. */
