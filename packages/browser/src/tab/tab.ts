@@ -90,6 +90,8 @@ export class Tab {
   crashed = false;
   /** When an action last began here, by `performance.now()`. */
   actedAt = -Infinity;
+  /** When its present document came. */
+  arrivedAt = -Infinity;
   dialog: PageDialog | undefined;
   chooser: FileChooser | undefined;
   /** Why the tab is gone, once it is. */
@@ -298,6 +300,7 @@ export class Tab {
     on('Page.frameNavigated', ({ frame, type }) => {
       if (frame.id !== identity.targetId) return;
       this.documentId = randomUUID();
+      this.arrivedAt = performance.now();
       this.parting.noteNewDocument();
       this.pendingLoader = undefined;
       this.chooser = undefined;

@@ -183,6 +183,13 @@ async function entryOf(
   );
 }
 
+/** An action that loaded a page has no dialog or list of its own still to draw. */
+function hasComeToRest({ actedAt, arrivedAt, load, traffic }: Tab): boolean {
+  const hasLoadedSince = arrivedAt > actedAt && load === 'loaded';
+  const isOver = hasLoadedSince || performance.now() - actedAt >= SETTLING_MS;
+  return isOver && !traffic.isBusySince(actedAt);
+}
+
 /** Waits for the one control that a target names, and gives its ref. It never picks among several. */
 export async function findTarget(
   call: Call,
@@ -195,8 +202,7 @@ export async function findTarget(
     const waited = looks === 1 ? 0 : performance.now() - startedAt;
     const tab = await call.tab();
     // Asked before the reading, which must itself be of a settled page.
-    const isStill =
-      performance.now() - tab.actedAt >= SETTLING_MS && !tab.traffic.isBusySince(tab.actedAt);
+    const isStill = hasComeToRest(tab);
     const whole = await call.viewer.document(tab, { signal: call.signal });
     const page = new PageControls(whole);
     const among = await withinReach(call, tab, page);
