@@ -312,6 +312,53 @@ describe('a card on a page that says little', () => {
     expect(cards[0]!.details).toContain('Which: msg1; Author: admin; Seen again today.');
   });
 
+  test('gives a dialog’s question whose answers stand one above the other', async () => {
+    const answer = (word: string) =>
+      `<button class="answer" style="display:block" onclick="fetch('/done', { method: 'POST', body: '{}' })"><span>${word}</span></button>`;
+    const { on, cards } = await rig.open(
+      `<div role="dialog"><div><div>Retire the ticked products?</div>${answer('Yes')}${answer('No')}</div></div>`,
+      CAREFUL,
+    );
+    await on('button "Yes"', 'click');
+    expect(titlesOf(cards)).toEqual(['Yes to “Retire the ticked products?”']);
+  });
+
+  test('gives the whole question under a plain Confirm, and the address of what is replaced', async () => {
+    const question =
+      'Do you want to empty the table of suppliers, and with it every row that was entered this year?';
+    const { on, cards } = await rig.open(
+      `<p>${question}</p><button onclick="fetch('/tables/suppliers', { method: 'PUT', body: '[]' })">Confirm</button>`,
+      CAREFUL,
+    );
+    await on('Confirm', 'click');
+    expect(cards[0]!.values.map(({ value }) => value)).toEqual([question, '/tables/suppliers']);
+  });
+
+  test('names the menu of an entry that is only a place', async () => {
+    const { on, cards } = await rig.open(
+      `<button aria-haspopup="true" onclick="list.hidden = false">Move to</button>
+      <div role="menu" id="list" hidden><div role="menuitem" onclick="fetch('/done', { method: 'POST', body: '{}' })">Receipts</div></div>`,
+      CAREFUL,
+    );
+    await on('Move to', 'click');
+    await on('Receipts', 'click');
+    expect(cards[0]!.details).toContain('Opened with: Move to');
+  });
+
+  test('takes a box for a statement to run for code, whatever its button says', async () => {
+    const { on, cards } = await rig.open(
+      `<form method="post" action="/done"><label>Run SQL here <textarea name="text"></textarea></label><button>Go</button></form>`,
+    );
+    await on('Run SQL', 'type', { text: 'update stock set left = 0' });
+    await on('button "Go"', 'click');
+    expect(cards).toMatchObject([
+      {
+        classes: ['run-code'],
+        details: expect.arrayContaining([expect.stringContaining('update stock')]),
+      },
+    ]);
+  });
+
   test('does not take the heading of the card before for its place', async () => {
     const frame = (inner: string) => `<div class="frame" style="height:150px">${inner}</div>`;
     const { on, cards } = await rig.open(

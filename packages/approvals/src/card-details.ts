@@ -152,7 +152,9 @@ export function tellingAddress(
     .filter((field) => field.value !== '' && field.value.length <= LONGEST_IN_ADDRESS)
     .filter((field) => !isSecretField(field) && !isSecret(field.value) && !changesByItself(field))
     .map((field) => `${field.path}=${field.value}`);
-  if (query.length === 0 && !steps.includes('')) return undefined;
+  const namesThing =
+    steps.includes('') || (/^(?:PUT|PATCH|DELETE)$/.test(method) && steps.length > 1);
+  if (query.length === 0 && !namesThing) return undefined;
   const shown = stepsOfPath(path).map((step) =>
     step.length > LONGEST_IN_ADDRESS || isSecret(step) ? '…' : step,
   );

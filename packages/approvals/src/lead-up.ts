@@ -5,6 +5,8 @@ import { sentBy, type ActionRecord } from './action-record.ts';
 
 type Step = Pick<ActionRecord, 'action' | 'cause' | 'writes'>;
 
+const COMMAND = /^\p{L}+(?: \p{L}+){0,2}[.…]*$/u;
+
 const holds = (outer: Rect, { x, y, width, height }: Rect): boolean =>
   outer.x <= x &&
   outer.y <= y &&
@@ -21,6 +23,15 @@ function pickedFor({ cause }: Step, before: Step | undefined): Cell | undefined 
   const { element } = before.action;
   const isPart = element.ref !== area.ref && holds(area.bounds, element.bounds);
   return isPart && element.text && area.text.includes(element.text) ? wordsOn(element) : undefined;
+}
+
+/** A menu that shows what is chosen is told as a field, and a button in a table may show a value. */
+function menuOf({ cause }: Step, before: Step | undefined): string | undefined {
+  const { element, choice } = cause;
+  const opener = before?.action.kind === 'click' ? before.action.element : undefined;
+  if (!element?.isInPopUp || element.field || choice || !opener?.expands) return undefined;
+  const isCommand = COMMAND.test(opener.name) && !opener.field && opener.page?.board !== 'table';
+  return isCommand && opener.name !== element.name ? opener.name : undefined;
 }
 
 function unsentBy(step: Step, before: Step | undefined): Detail[] {
@@ -52,6 +63,7 @@ export function leadUpOf(steps: Step[], last: Step): LeadUp {
   const lastStored = steps.findLastIndex((step) => hasSent(step) && step.action.kind !== 'enter');
   return {
     picked: pickedFor(last, steps.at(-1)),
+    menu: menuOf(last, steps.at(-1)),
     drafted: last.action.kind === 'enter' ? [] : draftedIn(steps.slice(lastStored + 1)),
     unsent: steps.flatMap((step, at) => (at > lastSent ? unsentBy(step, steps[at - 1]) : [])),
   };

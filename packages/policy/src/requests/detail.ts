@@ -37,6 +37,8 @@ export interface RequestEvidence {
 export interface LeadUp {
   /** What was clicked just before a key was pressed in the area round it. */
   picked?: Cell | undefined;
+  /** The command that opened the menu, as "Move to" does for a folder's name. */
+  menu?: string | undefined;
   /** The fields that have been saving themselves, as into a draft. */
   drafted: ChangedField[];
   /** What was deleted or dragged in the page, with nothing sent since. */

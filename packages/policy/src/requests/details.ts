@@ -9,7 +9,7 @@ import {
 import { amountOfField, amountsIn, type Amount } from '../amounts.ts';
 import { isMultiline } from '../protected-actions.ts';
 import { webAddress } from '../sites.ts';
-import { RECIPIENT_FIELD, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
+import { AGREES, RECIPIENT_FIELD, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
 import { NAMELESS_MENU } from './causes.ts';
 import type { ChangedField } from './changed-field.ts';
 import { joined, type Detail, type RequestEvidence } from './detail.ts';
@@ -245,7 +245,8 @@ export function detailsOf(evidence: RequestEvidence): Detail[] {
   const specific: Detail[] = [
     ...(classes.includes('send') ? messageOf(evidence) : []),
     ...(classes.includes('buy') ? paymentOf(evidence) : []),
-    ...(code ? codeDetailsOf(code.value) : []),
+    // A button may be sent under the name that its code could have.
+    ...(code && code.value !== element?.name ? codeDetailsOf(code.value) : []),
   ];
   const state = stateDetailsOf(evidence);
   const detailOf = (field: ChangedField): Detail => ({
@@ -304,10 +305,12 @@ export function detailsOf(evidence: RequestEvidence): Detail[] {
     classes.some((each) => each !== 'send' && each !== 'move-value') ||
     (classes.includes('send') && specific.length === 0) ||
     evidence.wasConfirmed ||
+    (AGREES.test(unaccentedText(element?.name ?? '')) && !classes.includes('send')) ||
     element?.isInPopUp;
   return [
     ...(place ? [{ label: 'Page', value: place }] : []),
     ...(question && isAsked ? [{ label: 'The page asks', value: question }] : []),
+    ...(evidence.leadUp?.menu ? [{ label: 'Opened with', value: evidence.leadUp.menu }] : []),
     ...distinct(isTold ? [...details, ...sent] : contentDetails(evidence)),
   ];
 }

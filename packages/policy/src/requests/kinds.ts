@@ -3,6 +3,7 @@ import { unaccentedText, type ProtectedClass } from '@chaperone/core';
 import { classesWorded } from '../wording.ts';
 import { changesAccessField, isAboutAccess } from './access.ts';
 import type { Cause } from './causes.ts';
+import type { ChangedField } from './changed-field.ts';
 import type { RequestContext } from './context.ts';
 import { isAboutCart, isAboutDraft } from './names.ts';
 import {
@@ -32,15 +33,16 @@ function classesOfCause(facts: RequestFacts, context: RequestContext): Protected
   ];
 }
 
-/** Keys that go to a terminal one by one, or a setting that holds a command for the server to run. */
+/** Keys that go to a terminal one by one, or a setting or a box that holds a command for the server to run. */
 function entersCode(facts: RequestFacts, { cause, changed }: RequestContext): boolean {
   const { field, name = '', hints = '' } = cause?.element ?? {};
   const isInTerminal = field !== undefined && /terminal|xterm/i.test(`${name} ${hints}`);
   if (facts.method === 'MESSAGE')
     return isInTerminal || (facts.isToTerminal && cause !== undefined);
-  return changed.some(
-    ({ label, now }) => COMMAND_SETTING.test(unaccentedText(label)) && now.trim() !== '',
-  );
+  const takesCode = ({ label, type }: ChangedField): boolean =>
+    COMMAND_SETTING.test(unaccentedText(label)) ||
+    (type === 'textarea' && classesWorded(label).includes('run-code'));
+  return changed.some((it) => takesCode(it) && it.now.trim() !== '');
 }
 
 /** What the request itself announces or suggests. */

@@ -110,7 +110,10 @@ function tokensOfPage(): string[] {
 
 export function pageFactsOf(element: Element): PageFacts {
   const dialog = closest(element, isDialog);
-  const row = rowAround(element);
+  // Answers that stand one above the other look like a list.
+  const isAnswer = dialog !== undefined && element.matches('button,[role="button"]');
+  const around = rowAround(element);
+  const row = isAnswer && around === element ? undefined : around;
   const scope = dialog ?? element.closest('main') ?? element.getRootNode();
   let [question, total, price] = ['', '', ''];
   const counts: string[] = [];
