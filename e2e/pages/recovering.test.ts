@@ -28,6 +28,15 @@ describe('select', () => {
     expect(await page('box.value')).toBe('Pe');
   });
 
+  test('searches by the first word where the whole label finds nothing', async () => {
+    const { call, page } =
+      await rig.open(`<input id="box" aria-label="Fruit" oninput="draw()"><div id="list"></div>
+      <script>const draw = () => (list.innerHTML = box.value !== 'Pear' ? '' : ['Pear 1 kg', 'Pear 5 kg']
+        .map((each) => '<div role="option" onclick="chosen = innerText">' + each + '</div>').join(''))</script>`);
+    await call('select', { target: { name: 'Fruit' }, option: 'Pear 5 kg' });
+    expect(await page('chosen')).toBe('Pear 5 kg');
+  });
+
   test.each(['Urgent', 'Fragile'])(
     'leaves %s ticked in a picker that a button opens',
     async (option) => {
@@ -114,4 +123,47 @@ test('a map that lists all of a box has no line for scrolling it', async () => {
   );
   expect(await call('snapshot')).toContain('scrollable');
   expect((await session.look({ wide: true }))!.pageMap).toMatch(/^.*\n(\(.*\n)?.*"First"\nLast$/);
+});
+
+test('elements gives all that a pattern fits, and not only the one that it spells', async () => {
+  const { call } = await rig.open(
+    '<button>Revoke access</button><button>Revoke</button><button>Keep</button>',
+  );
+  const code = `return (await elements({ name: 'Revoke*' })).map(({ name }) => name)`;
+  expect(await call('batch', { code })).toBe('["Revoke access","Revoke"]');
+});
+
+test('a click on a row misses a tag in its middle that has a click of its own', async () => {
+  const { call, page } =
+    await rig.open(`<div data-action="open" style="display: flex; cursor: pointer">
+    <span style="width: 40%">Oil the hinge</span><span data-action="filter" style="width: 20%">Chores</span></div>
+    <script>onclick = ({ target }) => (did = target.closest('[data-action]').dataset.action)</script>`);
+  await call('click', { target: { name: 'Oil*' } });
+  expect(await page('did')).toBe('open');
+});
+
+test("a dialog's buttons keep their refs when a choice redraws it, and not for another subject", async () => {
+  const { call, attempt, page } = await rig.open(`<style>.pick, .list div { cursor: pointer }
+    .list { display: none; position: absolute; background: white } .open + .list { display: block }</style>
+    <div id="box" role="dialog"></div><script>
+    const draw = (subject, size) => (box.innerHTML = '<h2>' + subject + '</h2><div><div class="pick" onclick="classList.add(\\'open\\')">' + size +
+      '</div><div class="list"><div>Small</div><div onclick="draw(\\'Pears\\', innerText)">Large</div></div></div>' +
+      '<p><button onclick="saved++">Save</button>');
+    var saved = 0; draw('Pears', 'Small')</script>`);
+  const ref = refIn(await call('snapshot'), 'Save');
+  await call('select', { option: 'Large' });
+  await call('click', { ref });
+  await page(`draw('Plums', 'Large')`);
+  expect((await attempt('click', { ref })).text).toContain('is stale');
+  expect(await page('saved')).toBe(1);
+});
+
+test('a wide map has one line for a row that one control fills', async () => {
+  const row = (name: string): string =>
+    `<div class="row"><div style="cursor: pointer">${name}</div><button>Remove</button></div>`;
+  const { session, call } = await rig.open(
+    `<style>.row { display: flex } .row button { opacity: 0 } .row:hover button { opacity: 1 }</style>${row('Pears')}${row('Plums')}`,
+  );
+  expect((await call('snapshot')).match(/Pears/g)).toHaveLength(2);
+  expect((await session.look({ wide: true }))!.pageMap.match(/Pears/g)).toHaveLength(1);
 });

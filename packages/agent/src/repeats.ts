@@ -1,6 +1,6 @@
 // Stretches of text that a model has read already are named, and not sent again.
 import type { Safe } from '@chaperone/core';
-import { linesOf, safe, shorten } from '@chaperone/tools';
+import { linesOf, replaceInSafe, safe, shorten } from '@chaperone/tools';
 
 /** In characters. A shorter stretch costs about as much as the line that names it. */
 const SHORTEST_STRETCH = 100;
@@ -14,7 +14,12 @@ const keyOf = (line: string): string => /^\s*\[e\d+\]/.exec(line)?.[0] ?? line;
 
 function nameOf(line: Safe): Safe {
   const number = refNumberOf(line);
-  return number ? safe`e${Number(number)}` : safe`"${shorten(line, LONGEST_QUOTE)}"`;
+  return number
+    ? safe`e${Number(number)}`
+    : safe`"${shorten(
+        replaceInSafe(line, /^\s+/g, () => safe``),
+        LONGEST_QUOTE,
+      )}"`;
 }
 
 /** Where each line was last seen. It is left out if it stood there twice, since it then marks no one place. */
@@ -38,7 +43,8 @@ export function withoutRepeats(text: Safe, known: Safe[], where: Safe): Safe {
   const [lines, places] = [linesOf(text), placesIn(known)];
   const kept = lines.slice(0, 1);
   for (let at = 1; at < lines.length;) {
-    const place = places.get(keyOf(lines[at] ?? ''));
+    // A note on the map, in brackets, is no place on the page.
+    const place = lines[at]?.startsWith('(') ? undefined : places.get(keyOf(lines[at] ?? ''));
     let end = at;
     while (place && end < lines.length && lines[end] === place.lines[place.at + end - at]) end++;
     const stretch = lines.slice(at, Math.max(end, at + 1));

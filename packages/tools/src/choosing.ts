@@ -1,7 +1,15 @@
 // Options by their labels, and the browser's own menus.
 import { chooseOption, type PageElement, type SelectOption, type Tab } from '@chaperone/browser';
-import { ChaperoneError, delay, detailOf, plainText, vouchFor, type Safe } from '@chaperone/core';
-import { safe, shorten } from '@chaperone/privacy';
+import {
+  ChaperoneError,
+  delay,
+  detailOf,
+  MaskedError,
+  plainText,
+  vouchFor,
+  type Safe,
+} from '@chaperone/core';
+import { joinSafe, safe, shorten } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 import { mayBeStale, noteChoice } from './dependent-menus.ts';
 import { withFullerNames, withPlainNames } from './name-search.ts';
@@ -51,18 +59,21 @@ export function noOneOption(ref: string, all: Safe[], written: string): Chaperon
     ? bestFits(all, (label) => label, written)
     : all.filter((label) => plainText(label).includes(plainText(written)));
   const labels = fitting.length > 1 ? fitting : all;
-  const offered = labels
-    .slice(0, MOST_LISTED)
-    .map((label) => `"${shorten(label, 60)}"`)
-    .join(', ');
-  const more = labels.length > MOST_LISTED ? `, and ${labels.length - MOST_LISTED} more` : '';
-  if (labels === fitting)
-    return new ChaperoneError(
-      'failed',
-      `${ref} has ${labels.length} options that fit, so none was chosen. Give one in full: ${offered}${more}.`,
-    );
-  const next = offered ? `It offers: ${offered}${more}.` : 'Take a snapshot to see what it offers.';
-  return new ChaperoneError('failed', `${ref} has no such option. ${next}`);
+  const offered = joinSafe(
+    [
+      ...labels.slice(0, MOST_LISTED).map((label) => safe`"${shorten(label, 60)}"`),
+      labels.length > MOST_LISTED && safe`and ${labels.length - MOST_LISTED} more`,
+    ],
+    ', ',
+  );
+  const next = offered
+    ? safe`It offers: ${offered}.`
+    : safe`Take a snapshot to see what it offers.`;
+  const why =
+    labels === fitting
+      ? safe`${labels.length} options that fit, so none was chosen. Give one in full: ${offered}.`
+      : safe`no such option. ${next}`;
+  return new MaskedError('failed', safe`e${Number(ref.slice(1))} has ${why}`);
 }
 
 async function maskedLabels(call: Call, labels: string[], url: string): Promise<Safe[]> {

@@ -163,7 +163,7 @@ export async function pickFromDropdown(
     const isWanted = role === 'option' && isSameLabel(label, wanted);
     return own.has(ref) ? isWanted || !isShut : isWanted && !isShut;
   });
-  const isWorthWaiting = patienceForOptions(dropdown.tab);
+  let isWorthWaiting = patienceForOptions(dropdown.tab);
   if (!isOpen) {
     await clickElement(call, dropdown, { verb: 'Open' });
     // Opening it can draw it anew, or put a box with the options in its place.
@@ -212,17 +212,29 @@ export async function pickFromDropdown(
   const isGuess = isPattern(wanted) && call.session.author.isBlind && !whole;
   let option = isGuess ? await findBest() : (await look()).find(isExact);
   const field = option ? undefined : await searchBoxOf(dropdown).catch(ignoreUnanswered);
+  let searchWider: (() => Promise<void>) | undefined;
   let takeBack: (() => Promise<void>) | undefined;
   if (!option && field) {
     const text = isGuess ? searchTextOf(wanted) : wanted;
     const [search] = (await authoriseEntries(call, [{ field, text }])) as [Entry];
     if (!isGuess) spelling = search.shown ?? spelling;
     takeBack = await searchFor(call, search);
+    // Many a search knows a thing's name, and not the whole line that it offers for it.
+    const [word = text] = text.split(' ');
+    if (word !== text && call.session.author.isBlind)
+      searchWider = async () => {
+        const now = (await asDrawnNow(call, field)) ?? field;
+        const [wider] = (await authoriseEntries(call, [{ field: now, text: word }])) as [Entry];
+        await searchFor(call, wider);
+      };
   }
   while (!option) {
     const isLast = !isWorthWaiting();
     option = await findBest();
-    if (!option && isLast) {
+    if (!option && isLast && searchWider && labels.size === 0) {
+      await searchWider();
+      [searchWider, isWorthWaiting] = [undefined, patienceForOptions(dropdown.tab)];
+    } else if (!option && isLast) {
       const found = [...labels.values()].map(({ label }) => label);
       await takeBack?.();
       // A search that found nothing had hidden what there is.

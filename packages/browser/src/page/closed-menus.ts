@@ -6,13 +6,17 @@ const ENTRY = 'a,button,[role="option"],[role^="menuitem"],label';
 const MOST_PARTS = 400;
 const LONGEST_ENTRY = 80;
 
-function isClosedMenu(element: Element): boolean {
-  if (element.childElementCount === 0) return false;
-  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+function mayBeMenu(element: Element): boolean {
   return (
     element.matches('[role="menu"],[role="listbox"]') ||
     getComputedStyle(element).position === 'absolute'
   );
+}
+
+function isClosedMenu(element: Element): boolean {
+  if (element.childElementCount === 0) return false;
+  if (element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  return mayBeMenu(element);
 }
 
 /** Leaves out what would stay hidden in the open menu. */
@@ -34,6 +38,22 @@ function entriesIn(holder: Element): Element[] {
     const isEntry = part.matches(ENTRY) || getComputedStyle(part).cursor === 'pointer';
     return isEntry && !part.matches('ul,ol') ? [part] : entriesIn(part);
   });
+}
+
+/** Whether it is the button of a drawn menu, open or closed, or the list that follows such a button. */
+export function showsAChoice(element: Element): boolean {
+  const isPair = (button: Element | null, list: Element | null): boolean =>
+    !!button &&
+    !!list &&
+    list.childElementCount > 0 &&
+    mayBeMenu(list) &&
+    getComputedStyle(button).cursor === 'pointer' &&
+    entriesIn(list).length > 1;
+  return (
+    isPair(element, element.nextElementSibling) ||
+    isPair(element, element.lastElementChild) ||
+    isPair(element.previousElementSibling, element)
+  );
 }
 
 /** What a control would offer if it were pressed. Empty where the markup does not tell. */

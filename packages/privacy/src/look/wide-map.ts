@@ -32,6 +32,14 @@ const FOLDED = safe`(Rows out of view have the same checkboxes and buttons: give
 const sizeOf = (lines: string[]): number => lines.reduce((sum, { length }) => sum + length + 1, 0);
 const bare = (line: string): string => line.replace(/^\s*\[e\d+\]/, '');
 
+/** A row to hover over says nothing new where the control that fills it follows, with the same words. */
+function withoutDoubles(lines: Safe[]): Safe[] {
+  return lines.filter((line, at) => {
+    const [, words] = /^\s*\[e\d+\] row (".+") hover for more$/.exec(line) ?? [];
+    return words === undefined || !lines[at + 1]?.endsWith(`] clickable ${words}`);
+  });
+}
+
 /** Lists each closed menu's entries under its button, and the same entries only once. */
 function withMenus(lines: Safe[], whole: MaskedPage): Safe[] {
   const controls = new Map(controlsIn(whole.capture.blocks).map((each) => [each.ref, each]));
@@ -71,11 +79,11 @@ function startOf(rest: Safe[], budget: number): Safe[] {
 
 /** Undefined where the view alone fills a map. */
 export function wideMap(view: MaskedPage, whole: MaskedPage): Safe | undefined {
-  const inView = mapLines(view);
+  const inView = withoutDoubles(mapLines(view));
   if (sizeOf(inView) > PAGE_BUDGET) return undefined;
   const refs = new Set(inView.map(refOfLine));
   const furniture = new Set(inView.filter((line) => ROW_FURNITURE.test(line)).map(bare));
-  const all = linesWithinReach(view, whole);
+  const all = withoutDoubles(linesWithinReach(view, whole));
   const folded = all.filter((line) => refs.has(refOfLine(line)) || !furniture.has(bare(line)));
   const kept = all.length - folded.length < FEWEST_FOLDED ? all : folded;
   // A row that the edge of the view cuts through reads otherwise there, so it comes again.

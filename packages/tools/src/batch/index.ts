@@ -11,6 +11,8 @@ import { runInSandbox } from './sandbox.ts';
 const LONGEST_CODE = 60_000;
 const LONGEST_ERROR = 3000;
 const MOST_ITEMS_NAMED = 10;
+/** The rest are those that follow them. */
+const MOST_UNFINISHED_NAMED = 3;
 
 /** The code has seen only masked text, so what it writes is masked too, as a model's own reply is. */
 function fromCode(text: string, most: number): Safe {
@@ -32,11 +34,10 @@ function shortfallOf({ steps, jobs }: BatchHost): ToolResult['shortfall'] {
 
 function describeJobs(jobs: BatchJobs): Safe {
   const { done, skipped, unfinished, unchanged } = jobs;
-  const named = (lead: Safe, items: BatchItem[]): Safe | false => {
+  const named = (lead: Safe, items: BatchItem[], most = MOST_ITEMS_NAMED): Safe | false => {
     const names = items.map(({ row, name }) => safe`“${shorten(row || name, 60)}”`);
-    const more =
-      names.length > MOST_ITEMS_NAMED && safe`and ${names.length - MOST_ITEMS_NAMED} more`;
-    const list = joinSafe([...names.slice(0, MOST_ITEMS_NAMED), more], ', ');
+    const more = names.length > most && safe`and ${names.length - most} more`;
+    const list = joinSafe([...names.slice(0, most), more], ', ');
     return items.length > 0 && safe`${lead} ${list}.`;
   };
   const total = done.length + skipped.length + unfinished.length;
@@ -44,7 +45,7 @@ function describeJobs(jobs: BatchJobs): Safe {
     total > 0 && safe`${done.length} of ${total} items done.`,
     isUneven(jobs) && named(safe`No change was seen to be stored for:`, unchanged),
     named(safe`The person left these out, so leave them:`, skipped),
-    named(safe`Not finished:`, unfinished),
+    named(safe`Not finished:`, unfinished, MOST_UNFINISHED_NAMED),
   ]);
 }
 

@@ -85,7 +85,9 @@ function notFound(page: PageControls, among: MaskedControl[], target: ModelTarge
   const similar = near.length > 0 ? near : named;
   return joinSafe(
     [
-      safe`No element matches the target.`,
+      target.option === undefined
+        ? safe`No element matches the target.`
+        : safe`No menu on the page shows that option.`,
       among.length < page.all.length && safe`A dialog blocks the rest of the page.`,
       similar.length > 0
         ? safe`Most like it:\n${listed(page, similar, MOST_SUGGESTED)}`

@@ -144,8 +144,9 @@ export function bestMatches(
   page: PageControls,
   among: MaskedControl[],
   wanted: Description,
+  fits: Fit[] = ['exact', 'loose'],
 ): { matches: MaskedControl[]; fit: Fit } {
-  for (const fit of ['exact', 'loose'] as const) {
+  for (const fit of fits) {
     const named = among.filter(testOf(wanted, fit));
     const fields = named.filter(({ role }) => TAKES_VALUE.test(role));
     const rivals = wanted.label !== undefined && fields.length > 0 ? fields : named;
@@ -201,5 +202,11 @@ export function allMatches(page: PageControls, { text, ...wanted }: Description)
   const among = page.all
     .filter(({ role }) => role !== 'scrollable' || wanted.role === role)
     .filter((control) => plainText(`${control.name} ${control.text}`).includes(part));
-  return bestMatches(page, among, wanted).matches;
+  const { matches } = bestMatches(page, among, wanted);
+  if (!isPattern(wanted.name ?? wanted.label ?? '')) return matches;
+  // "Revoke*" names all that it fits, also where one of them is called just "Revoke".
+  const fitting = bestMatches(page, among, wanted, ['loose']).matches;
+  const isOfRole = (control: MaskedControl): boolean => hasRole(control, wanted.role, 'exact');
+  const all = new Set([...matches, ...fitting.filter(isOfRole)]);
+  return among.filter((control) => all.has(control));
 }

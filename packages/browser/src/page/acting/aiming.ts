@@ -44,6 +44,13 @@ function presses(element: Element, hit: Element | undefined): boolean {
   return holds(element, hit) && !(pressed && holds(element, pressed));
 }
 
+/** A tag in a row can have a click of its own, though it is no control. The row's title leads where the row does. */
+function isAside(element: Element, hit: Element | undefined): boolean {
+  const inner = hit?.closest('a,[data-action],[onclick]');
+  if (!inner || inner === element || !element.contains(inner)) return false;
+  return !element.textContent.trim().startsWith(inner.textContent.trim() || '\n');
+}
+
 /** An upload button is often only artwork, under a see-through file input that takes the click. */
 function isSeeThroughChooser(hit: Element | undefined): boolean {
   return hit?.matches('input[type="file"]') === true && Number(getComputedStyle(hit).opacity) < 0.1;
@@ -99,6 +106,7 @@ export async function aim(element: Element, options: AimOptions): Promise<Aim> {
   if (!first) return { state: 'hidden' };
   if (!options.allowDisabled && isDisabled(element)) return { state: 'disabled' };
   const find = (): Point | undefined =>
+    freePoint(surfaces, (hit) => presses(element, hit) && !isAside(element, hit)) ??
     freePoint(surfaces, (hit) => presses(element, hit)) ??
     // All of it is an inner control, which is then what gets judged and pressed.
     freePoint(surfaces, (hit) => hit !== undefined && holds(element, hit)) ??

@@ -1,4 +1,5 @@
 import type { Span, Surroundings } from '@chaperone/core';
+import { showsAChoice } from '../closed-menus.ts';
 import { hashOf, Items, kindOf, type ItemPrint } from '../items.ts';
 import { squash } from '../names.ts';
 import { closest, parentOf } from '../tree.ts';
@@ -16,6 +17,7 @@ export interface ControlPlace extends Surroundings {
 }
 
 const MOST_GROUPS = 8;
+const MOST_PARTS_OF_A_FORM = 2000;
 const LONGEST_MESSAGE = 600;
 
 const headingIn = remembered((part: Element) => part.querySelector('h1,h2')?.textContent);
@@ -45,12 +47,23 @@ function isWay(control: Element): boolean {
   return isLikeCurrent(control) || (holder?.childElementCount === 1 && isLikeCurrent(holder));
 }
 
+/** Without what its drawn menus show, which changes as a form in it is filled in. */
+const wordsOfMessage = remembered((message: Element): string => {
+  if (message.getElementsByTagName('*').item(MOST_PARTS_OF_A_FORM)) return message.textContent;
+  const wordsIn = (node: Node): string => {
+    if (!(node instanceof Element)) return node.nodeValue ?? '';
+    const isMenu = node !== message && showsAChoice(node);
+    return isMenu ? '' : [...node.childNodes].map(wordsIn).join('');
+  };
+  return wordsIn(message);
+});
+
 function sectionOf(control: Element): number {
   const message = closest(control, isMessage);
   const titled = isWay(control)
     ? undefined
     : closest(control, (each) => headingIn(each) !== undefined);
-  const title = message?.textContent ?? (titled && headingIn(titled));
+  const title = message ? wordsOfMessage(message) : titled && headingIn(titled);
   const parent = parentOf(control);
   const markup = [control.localName, kindOf(parent), kindOf(parent && parentOf(parent))];
   // A count in a heading, as in "Inbox (3)", changes while the section stays.
