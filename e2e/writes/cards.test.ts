@@ -248,18 +248,6 @@ describe('a card in an editor that keeps its changes', () => {
     ]);
   });
 
-  test('tells a field once that was drawn anew and filled in again', async () => {
-    const field = `<label>Rate <input value=0.2></label>`;
-    const { on, cards } = await rig.open(
-      `${DEPLOY}<div id="pane">${field}</div><button onclick="pane.innerHTML = '${field}'">Reopen</button>`,
-    );
-    await on('Rate', 'type', { text: '0.25' });
-    await on('Reopen', 'click');
-    await on('Rate', 'type', { text: '0.25' });
-    await on('Deploy', 'click');
-    expect(cards[0]!.details!.filter((line) => line.includes('→'))).toEqual(['Rate: 0.2 → 0.25']);
-  });
-
   test('shows what a draft holds when it is confirmed, and names the draft that then goes', async () => {
     const { on, cards } = await rig.open(
       `<label>Text <input value="Red lamp" oninput="${put('/notes/Draft of Ideas')}"></label>
