@@ -167,3 +167,11 @@ test('a wide map has one line for a row that one control fills', async () => {
   expect((await call('snapshot')).match(/Pears/g)).toHaveLength(2);
   expect((await session.look({ wide: true }))!.pageMap.match(/Pears/g)).toHaveLength(1);
 });
+
+test('a click on a row goes to its title, where that is a link with no address', async () => {
+  const { call, page } =
+    await rig.open(`<div style="cursor: pointer"><a id="title">Oil the hinge</a> #1</div>
+    <script>onclick = ({ target }) => (pressed = target.id)</script>`);
+  await call('click', { target: { name: 'Oil*' } });
+  expect(await page('pressed')).toBe('title');
+});

@@ -78,6 +78,24 @@ test('a task is one reply, is kept with its batch, and the second time is one ca
   expect(mock.requests.map(({ raw }) => raw).join()).not.toMatch(/mail(box)?\.example/);
 });
 
+test.each([
+  ['a stored change', `await click({ target: { name: 'Join' } })`, 1],
+  ['nothing stored', `await navigate({ url: '/joined' })`, 2],
+])('a batch that goes back after %s takes the replies that it should', async (_, step, replies) => {
+  await site.stop();
+  site = await startSite({
+    '/': `<button onclick="fetch('/joined', { method: 'POST', body: 'plan=gold' }).then(() => (location.hash = 'in'))">Join</button>`,
+    '/joined': '<p>You are on the list.',
+  });
+  const code = `${step.replace('/joined', site.url('/joined'))}; await back()`;
+  const finish = { tool: 'done', input: { answer: 'Joined.' } };
+  mock.script.push({ calls: [{ tool: 'batch', input: { code } }, finish] }, finish);
+  await (
+    await start('Join')
+  ).end;
+  expect(mock.requests).toHaveLength(replies);
+});
+
 test("a workflow answers no guess of the model's, and leaves it the page where it stopped", async () => {
   await engine.send('workflow.save', {
     text: `version: 1\nname: Check\nsites: [shop.localhost]\ninputs: { who: {} }\nsteps:

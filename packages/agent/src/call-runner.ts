@@ -138,7 +138,8 @@ export class CallRunner {
     if (supervisor.pauseMark() === mark) budget.countIfRefused(result);
     this.#noteWrites(name, result);
     const acts = session.tools().some((tool) => tool.name === name && !tool.readOnly);
-    if (acts && !result.fault) this.#lastStep = result;
+    // Going back to a list, as after each item of a job, says nothing of how the item went.
+    if (acts && !result.fault && name !== 'back') this.#lastStep = result;
     return result;
   };
 

@@ -51,6 +51,13 @@ function isAside(element: Element, hit: Element | undefined): boolean {
   return !element.textContent.trim().startsWith(inner.textContent.trim() || '\n');
 }
 
+/** A title that is a link in all but its address. Only that is sure to open its row. */
+function titlesOf(element: Element): Element[] {
+  const title = element.querySelector('a:not([href])');
+  const words = title?.textContent.trim();
+  return title && words && element.textContent.trim().startsWith(words) ? [title] : [];
+}
+
 /** An upload button is often only artwork, under a see-through file input that takes the click. */
 function isSeeThroughChooser(hit: Element | undefined): boolean {
   return hit?.matches('input[type="file"]') === true && Number(getComputedStyle(hit).opacity) < 0.1;
@@ -106,6 +113,7 @@ export async function aim(element: Element, options: AimOptions): Promise<Aim> {
   if (!first) return { state: 'hidden' };
   if (!options.allowDisabled && isDisabled(element)) return { state: 'disabled' };
   const find = (): Point | undefined =>
+    freePoint(titlesOf(element), (hit) => presses(element, hit)) ??
     freePoint(surfaces, (hit) => presses(element, hit) && !isAside(element, hit)) ??
     freePoint(surfaces, (hit) => presses(element, hit)) ??
     // All of it is an inner control, which is then what gets judged and pressed.
