@@ -1,16 +1,17 @@
 // What a result need not say, because the page map that follows it does.
-import { literalPattern, type Safe } from '@chaperone/core';
+import type { Safe } from '@chaperone/core';
 import { joinSafe, linesOf, replaceInSafe, safe } from '@chaperone/tools';
+import { withoutRepeats } from './repeats.ts';
 
 const LINES_REPEATED = 3;
-const MOST_PASSING_LINES = 6;
 const CONTROL = /^\s*\[e\d+\]/;
-const NO_MESSAGE = /^\s*(options: |\(|dialog "|\| )/;
 const EMPTIED_LIST =
   /\nGone from view:(?:\n…)?(?:\n\(and \d+ more lines\))?(?=\nSent |\nThe focus |$)/g;
 
 /** What an action brought into view is in the page map that follows, or has gone again. A few lines will do. */
 export function inBrief(text: Safe, pageMap: Safe | undefined, tool: string): Safe {
+  // What a batch returns is what its code chose to read, so only whole stretches of the map go.
+  if (tool === 'batch') return pageMap ? withoutRepeats(text, pageMap) : text;
   const inMap = new Set(pageMap?.split('\n').map((line) => line.trim()));
   const isSpare = (line: Safe): boolean =>
     inMap.has(line.trim()) || (tool !== 'scroll' && CONTROL.test(line));
@@ -19,31 +20,6 @@ export function inBrief(text: Safe, pageMap: Safe | undefined, tool: string): Sa
   if (spare.length < 2) return text;
   const kept = lines.map((line, at) => (at === spare[0] ? safe`…` : !spare.includes(at) && line));
   return replaceInSafe(joinSafe(kept), EMPTIED_LIST, () => safe``);
-}
-
-/**
- * Beside a map that shows what changed, an action's own account of that keeps only words that came and
- * have gone again, such as a complaint about a field.
- */
-export function besideChanges(text: Safe, accounts: Safe[], pageMap: Safe): Safe {
-  // The edge of the view can cut a line that the map has in full.
-  const isInMap = (line: Safe): boolean => pageMap.includes(line.trim());
-  return accounts.reduce((rest, account) => {
-    const [heading, ...lines] = linesOf(account);
-    const passed = lines.filter(
-      (line) => !isInMap(line) && !CONTROL.test(line) && !NO_MESSAGE.test(line),
-    );
-    const isNews = heading === 'New or changed:' && passed.length > 0;
-    const more = passed.length > MOST_PASSING_LINES && safe`…`;
-    const brief = joinSafe([
-      safe`\nShown for a time:`,
-      ...passed.slice(0, MOST_PASSING_LINES),
-      more,
-    ]);
-    return replaceInSafe(rest, new RegExp(`\n?${literalPattern(account)}`), () =>
-      isNews ? brief : safe``,
-    );
-  }, text);
 }
 
 /** The page now comes in any case, so a snapshot keeps only the stretch of lines that it adds to it. */

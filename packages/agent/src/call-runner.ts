@@ -121,7 +121,6 @@ export class CallRunner {
     const result = await session.call(call.name, call.input, signal, { via: this.#takeStep });
     this.#noteWrites(call.name, result);
     pending.isAction = call.name === 'batch' || (listed?.readOnly === false && !result.fault);
-    pending.accounts = result.accounts;
     if (result.screenshot) prompter.attach(result.screenshot);
     return { ...result, untrusted: true };
   }

@@ -111,7 +111,6 @@ export class Prompter {
       image: look?.screenshot ?? this.#requestedImage,
       notes: session.notes(),
       remarks: this.#remarks,
-      mayStay: !model.isSmall && purpose.kind !== 'chat',
     };
     this.#remarks = [];
     this.#requestedImage = this.#unreadPage = undefined;

@@ -5,8 +5,8 @@ import { joinSafe, safe, today } from '@chaperone/tools';
 const BASICS = safe`You work in a person's own browser, through tools, on what they ask.
 
 With each step you get a fresh map of the page, so you never need snapshot for that. A line that starts with a ref in brackets is \
-something that you can act on: pass the ref without its brackets. Lines that a map gives "as before" still read \
-as you last saw them, and their refs hold. Earlier maps may be dropped, so write down in your reply whatever you will need later.
+something that you can act on: pass the ref without its brackets. Earlier maps are dropped, so write \
+down in your reply whatever you will need later.
 
 Personal data is replaced by placeholders of the form [KIND_n]. Use them as if they were the values, \
 in tool calls and in your answer: the real value is put back at the keystroke and for the person. Add \

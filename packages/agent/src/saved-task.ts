@@ -40,7 +40,6 @@ const Entry: z.ZodType<TranscriptEntry> = z.discriminatedUnion('kind', [
         untrusted: z.boolean(),
         answers: z.array(Text).optional(),
         isAction: z.boolean().optional(),
-        accounts: z.array(Text).optional(),
       }),
     ),
   }),

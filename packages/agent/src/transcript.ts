@@ -7,19 +7,14 @@ import {
   type ToolCall,
 } from '@chaperone/providers';
 import { joinSafe, jsonOfSafe, replaceInSafe, safe, shorten } from '@chaperone/tools';
-import { besideChanges, besides, inBrief } from './brief-results.ts';
+import { besides, inBrief } from './brief-results.ts';
 import { fence } from './fence.ts';
-import { KeptMaps } from './kept-maps.ts';
-import { withoutRepeats } from './repeats.ts';
-import { hasTarget } from './skipping.ts';
 
 // Compacting well below the limit leaves the prefix, and so the provider's cache, alone for many steps.
 const SHARE_AFTER_COMPACTING = 0.5;
 const SHORT_RESULT_LENGTH = 240;
 const SUMMARY_LINE_LENGTH = 160;
 const REF = /(?<=\[)e\d+(?=\])/g;
-/** In characters. Reading more than this from the cache at each step costs more than a whole map does. */
-const MOST_KEPT = 24_000;
 const LOOK_TOOLS = ['snapshot', 'screenshot'];
 
 export interface CallResult {
@@ -32,8 +27,6 @@ export interface CallResult {
   answers?: Safe[];
   /** It reports an action, and has not been sent yet. */
   isAction?: boolean;
-  /** Until then, the parts of the text that list what changed on the page. */
-  accounts?: Safe[] | undefined;
 }
 
 type Frame = SafeParts<Pick<Prompt, 'system' | 'tools'>>;
@@ -46,14 +39,12 @@ export type TranscriptEntry =
   | { kind: 'exchange'; said: Said; results: CallResult[] }
   | { kind: 'summary'; lines: Safe[] };
 
-/** What the next request ends with. */
+/** What only the next request holds. */
 export interface Present {
   pageMap: Safe | undefined;
   image: Safe<Screenshot> | undefined;
   notes: Safe[];
   remarks: Safe[];
-  /** The map may stay in the conversation, for later ones to lean on. */
-  mayStay?: boolean;
 }
 
 function cut(text: Safe, length: number): Safe {
@@ -102,30 +93,18 @@ function toMessages(entry: TranscriptEntry): SafeMessage[] {
   return [entry.said, ...results];
 }
 
-function presentMessage({ pageMap, image, notes, remarks, mayStay }: Present): SafeMessage {
+function presentMessage({ pageMap, image, notes, remarks }: Present): SafeMessage {
   const parts = [
     notes.length > 0 && safe`Your notes:\n${fence(joinSafe(notes))}`,
     pageMap !== undefined && safe`The page now:\n${fence(pageMap)}`,
     ...remarks,
   ];
-  return { role: 'user', text: joinSafe(parts, '\n\n'), image, fleeting: !mayStay };
-}
-
-/** A model that goes ref by ref looks each one up in the last map, so it gets all of that every time. */
-function plansAhead(entry: TranscriptEntry): boolean {
-  return (
-    entry.kind === 'exchange' &&
-    entry.said.calls.some(
-      (call) =>
-        call.name === 'batch' || hasTarget(call) || (call.name === 'select' && !call.input.ref),
-    )
-  );
+  return { role: 'user', text: joinSafe(parts, '\n\n'), image, fleeting: true };
 }
 
 /** One conversation as the model sees it, kept within a budget. The person's words are never dropped. */
 export class Transcript {
   readonly #entries: TranscriptEntry[];
-  readonly #maps = new KeptMaps<TranscriptEntry>();
 
   constructor(saved: TranscriptEntry[] = []) {
     this.#entries = saved;
@@ -145,72 +124,30 @@ export class Transcript {
   }
 
   addExchange(said: Omit<Said, 'role'>, results: CallResult[]): void {
+    for (const result of this.#lastExchangeResults()) {
+      if (LOOK_TOOLS.includes(result.call.name) && !result.failed) {
+        Object.assign(result, { text: safe`An earlier look, now dropped.`, untrusted: false });
+      }
+    }
     this.#entries.push({ kind: 'exchange', said: { role: 'assistant', ...said }, results });
   }
 
   compose(frame: Frame, present: Present, room: Room): SafePrompt {
-    const isFirst = !this.#entries.some(({ kind }) => kind === 'exchange');
-    const mayStay =
-      present.mayStay === true && !present.image && (isFirst || this.#entries.some(plansAhead));
-    this.#trimResults(present.pageMap, mayStay);
-    const now = { ...present, mayStay };
-    const prompt =
-      (mayStay && this.#withChanges(frame, now, room)) || this.#afresh(frame, now, room);
+    for (const result of this.#lastExchangeResults())
+      if (result.isAction)
+        Object.assign(result, {
+          text: inBrief(result.text, present.pageMap, result.call.name),
+          isAction: false,
+        });
+    const last = this.#lastExchangeResults().at(-1);
+    if (last?.call.name === 'snapshot' && !last.failed)
+      last.text = besides(last.text, present.pageMap);
+    const prompt = this.#fit(frame, present, room);
     const inView = [present.pageMap, ...this.#lastExchangeResults().map(({ text }) => text)].join(
       '\n',
     );
     const refs = [...new Set(inView.match(REF))].map((ref) => safe`e${Number(ref.slice(1))}`);
     return { ...prompt, choices: { ref: refs } };
-  }
-
-  #trimResults(pageMap: Safe | undefined, showsChanges: boolean): void {
-    const results = this.#lastExchangeResults();
-    for (const result of results.filter(({ isAction }) => isAction)) {
-      const { call, text, accounts = [] } = result;
-      if (call.name === 'batch')
-        result.text = withoutRepeats(text, pageMap ? [pageMap] : [], safe`as in the page now`);
-      else if (showsChanges && pageMap && accounts.length > 0)
-        result.text = besideChanges(text, accounts, pageMap);
-      else result.text = inBrief(text, pageMap, call.name);
-      Object.assign(result, { isAction: false, accounts: undefined });
-    }
-    const last = results.at(-1);
-    if (last?.call.name === 'snapshot' && !last.failed) last.text = besides(last.text, pageMap);
-  }
-
-  /** All that was sent last time, and then what is new. Undefined where it is time to start afresh. */
-  #withChanges(frame: Frame, present: Present, room: Room): SafePrompt | undefined {
-    const last = this.#entries.at(-1);
-    if (last) this.#maps.takeBack(last);
-    // A model that only asks for the page has lost track of it.
-    const [first, second] = this.#lastExchangeResults();
-    const wantsAll = first?.call.name === 'snapshot' && !first.call.input.whole && !second;
-    if (!last || wantsAll || this.#maps.size > MOST_KEPT) return undefined;
-    const pageMap = present.pageMap && this.#maps.changesIn(present.pageMap);
-    const now = presentMessage({ ...present, pageMap });
-    const earlier = this.#entries.flatMap((entry): SafeMessage[] => {
-      const text = this.#maps.messageAfter(entry);
-      return [...toMessages(entry), ...(text ? [{ role: 'user' as const, text }] : [])];
-    });
-    const prompt = { ...frame, messages: [...earlier, now] };
-    if (room.measure(prompt) > room.promptTokens) return undefined;
-    this.#maps.keep(last, { message: now.text, pageMap: present.pageMap ?? safe`` });
-    return prompt;
-  }
-
-  /** The conversation without its earlier looks, and then the whole page. */
-  #afresh(frame: Frame, present: Present, room: Room): SafePrompt {
-    this.#maps.clear();
-    const earlier = this.#entries.filter((entry) => entry.kind === 'exchange').slice(0, -1);
-    for (const result of earlier.flatMap(({ results }) => results))
-      if (LOOK_TOOLS.includes(result.call.name) && !result.failed)
-        Object.assign(result, { text: safe`An earlier look, now dropped.`, untrusted: false });
-    const prompt = this.#fit(frame, present, room);
-    const [last, { text: message }] = [this.#entries.at(-1), presentMessage(present)];
-    // A map that was cut to fit is nothing to lean on.
-    if (present.mayStay && last && prompt.messages.at(-1)?.text === message)
-      this.#maps.keep(last, { message, pageMap: present.pageMap ?? safe`` });
-    return prompt;
   }
 
   #fit(frame: Frame, present: Present, room: Room): SafePrompt {

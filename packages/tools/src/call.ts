@@ -97,8 +97,6 @@ export class Call {
   readonly signal: AbortSignal | undefined;
   /** Entered text as the history may hold it, by what the caller wrote. */
   readonly entered = new Map<string, Safe>();
-  /** The lists of what changed that its actions have reported. */
-  readonly accounts: Safe[] = [];
   /** Options that a workflow names in full, so that none with a longer label stands in. */
   readonly wholeLabels = new Set<string>();
   /** A workbook's dates and numbers as its sheet shows them, each with what it means. */
@@ -260,7 +258,6 @@ export class Call {
       masker,
       signal,
       isUnread: !this.session.author.readsReports,
-      accounts: this.accounts,
       followsAtOnce: this.ways.isStep,
       ...options,
     });

@@ -45,8 +45,6 @@ interface Reporting {
   isUnread: boolean;
   /** No model has thought since the last action, so the view after that is the view before this. */
   followsAtOnce: boolean;
-  /** Gets each list of what changed that goes into the report. */
-  accounts: Safe[];
 }
 
 const PATIENCE_MS = 450;
@@ -129,7 +127,7 @@ function focusOf(page: MaskedPage): string | undefined {
 function pageChanges(
   before: MaskedPage | undefined,
   after: MaskedPage,
-  { changed, accounts }: { changed: boolean; accounts: Safe[] },
+  changed: boolean,
 ): (Safe | false | undefined)[] {
   if (!before) return [safe`Now at ${whereabouts(after)}`];
   // A page map comes with each new address, so a whole new view is not told twice.
@@ -137,8 +135,7 @@ function pageChanges(
   if (hasNewAddress && without(mapLines(after), mapLines(before)).length > FEW_LINES)
     return [safe`Now at ${whereabouts(after)}`];
   const moved = whereabouts(before) !== whereabouts(after) && safe`Now at ${whereabouts(after)}`;
-  const content = contentChanges(before, after).filter((each) => each !== undefined);
-  accounts.push(...content);
+  const content = contentChanges(before, after).filter(Boolean);
   const unseen = changed
     ? safe`Nothing in view changed, though the document did.`
     : safe`Nothing changed on the page.`;
@@ -219,10 +216,7 @@ export async function reportChange(
   viewer.keepView(tab, after);
   if (options.scrolls && samePage && before)
     return joinSafe([...events, ...cameIntoView(before, after)]);
-  const changes = pageChanges(samePage ? before : undefined, after, {
-    changed,
-    accounts: options.accounts,
-  });
+  const changes = pageChanges(samePage ? before : undefined, after, changed);
   const isQuiet = (line: Safe | false | undefined): boolean => !!line && line.startsWith('Nothing');
   return joinSafe([
     ...events,

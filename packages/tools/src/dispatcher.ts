@@ -262,16 +262,7 @@ export async function dispatch(
   const hasMoved = hasLoaded || url !== pageBefore.url;
   const pageReplaced = hasMoved || hasDialog !== pageBefore.hasDialog;
   return {
-    result: {
-      ...result,
-      text,
-      accounts: masker.remask(call.accounts),
-      writes,
-      pageReplaced,
-      hasMoved,
-      hasLoaded,
-      reach,
-    },
+    result: { ...result, text, writes, pageReplaced, hasMoved, hasLoaded, reach },
     toolEnded,
   };
 }

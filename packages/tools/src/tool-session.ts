@@ -27,8 +27,6 @@ export interface ToolResult {
   screenshot?: Safe<Screenshot> | undefined;
   /** What a batch's code gets in place of `text`. */
   data?: Safe<unknown>;
-  /** The parts of `text` that list what changed, which a caller that shows the changes itself can leave out. */
-  accounts?: Safe[];
   /** Steps were taken whose changes `text` does not tell, so the caller should show the page. */
   wantsLook?: boolean;
   /**
