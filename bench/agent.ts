@@ -16,6 +16,7 @@ const { values } = parseArgs({
     context: { type: 'string' },
     vision: { type: 'boolean' },
     tiny: { type: 'boolean' },
+    interrupt: { type: 'boolean' },
     tools: { type: 'string' },
     only: { type: 'string', default: '' },
     masking: { type: 'string', default: 'on,off' },
@@ -64,7 +65,7 @@ try {
     const changes = { privacy, tools, maxSteps: Number(values.steps), cursorSpeed: 'instant' };
     await engine.send('settings.update', { changes });
     for (const episode of episodes) {
-      const score = await attempt(engine, provider, episode);
+      const score = await attempt(engine, provider, episode, values);
       const row = `${episode.suite} | ${masking}`;
       scores.set(row, [...(scores.get(row) ?? []), score]);
       console.error(

@@ -1,6 +1,8 @@
-import { isFinished, type EngineEvent, type ProviderSettings } from '@chaperone/core';
+import { delay, isFinished, type EngineEvent, type ProviderSettings } from '@chaperone/core';
 import { anEnd, type TestEngine } from '../../e2e/rig/engine.ts';
 import type { Episode, Stage } from './episodes.ts';
+
+const POLL_MS = 10;
 
 export interface Score {
   solved: boolean;
@@ -32,10 +34,16 @@ function respond(engine: TestEngine, event: EngineEvent, stage: Stage): Promise<
   return stepEnded && stage.isOver() ? [engine.send('run.stop', { runId: event.runId })] : [];
 }
 
+async function hasOrderBefore(ending: Promise<unknown>, stage: Stage): Promise<boolean> {
+  while (!stage.orders?.()) if (await Promise.race([ending, delay(POLL_MS)])) return false;
+  return true;
+}
+
 export async function attempt(
   engine: TestEngine,
   provider: ProviderSettings,
   episode: Episode,
+  { interrupt }: { interrupt?: boolean | undefined },
 ): Promise<Score> {
   const stage = await episode.open();
   // A card can be answered twice, when the queue changes while it is in it.
@@ -44,15 +52,22 @@ export async function attempt(
   );
   try {
     const began = performance.now();
-    const ending = engine.next(anEnd);
+    let ending = engine.next(anEnd);
     const key = process.env.CHAPERONE_API_KEY;
-    await engine.send('run.start', {
+    const started = await engine.send('run.start', {
       task: episode.task,
       url: stage.url,
       provider,
       key,
       closeTabs: true,
     });
+    if (interrupt && (await hasOrderBefore(ending, stage))) {
+      await engine.send('run.stop', { runId: started.runId });
+      console.error(`Stopped as the order arrived: ${(await ending).status}`);
+      ending = engine.next(anEnd);
+      await engine.send('run.continue', { runId: started.runId, provider, key, closeTabs: true });
+      console.error(`Continued: ${(await ending).shown}\nOrders: ${stage.orders?.()}`);
+    }
     const { runId, status, shown } = await ending;
     const { steps = 1, tokens = 0 } =
       (await engine.send('run.active', {})).runs.find(({ id }) => id === runId) ?? {};

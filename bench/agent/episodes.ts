@@ -8,6 +8,8 @@ export interface Stage {
   /** The page has given its verdict, so there is nothing more to do. */
   isOver(): boolean;
   isSolved(answer: string): boolean;
+  /** How many orders the site has received. */
+  orders?(): number;
   close(): Promise<void>;
 }
 
@@ -47,6 +49,7 @@ export function demoEpisodes(): Episode[] {
         url: `${site.origin}/${demo.page}`,
         isOver: () => false,
         isSolved: (answer) => demo.passed({ answer, submissions: site.submissions }),
+        orders: () => site.submissions.filter(({ form }) => form === 'order').length,
         close: () => site.stop(),
       };
     },

@@ -8,6 +8,7 @@ import type { LoopOptions } from './ports.ts';
 import type { Prompter, SafeReply } from './prompter.ts';
 import { REMARKS } from './prompts.ts';
 import { hasTarget, mayFinishUnseen, outlastsPage } from './skipping.ts';
+import { changeBy } from './small-model/past-steps.ts';
 import { withWordsMaskedSince } from './task-words.ts';
 import type { CallResult } from './transcript.ts';
 
@@ -121,6 +122,7 @@ export class CallRunner {
     const result = await session.call(call.name, call.input, signal, { via: this.#takeStep });
     this.#noteWrites(call.name, result);
     pending.isAction = call.name === 'batch' || (listed?.readOnly === false && !result.fault);
+    pending.change = changeBy(result.writes ?? []);
     if (result.screenshot) prompter.attach(result.screenshot);
     return { ...result, untrusted: true };
   }

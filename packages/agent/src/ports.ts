@@ -43,7 +43,7 @@ export interface Supervisor {
 export interface AgentOptions {
   model: Model;
   session: ToolSession;
-  masker: Pick<Masker, 'mask' | 'remask' | 'watchSpellings' | 'namesMatching'>;
+  masker: Pick<Masker, 'mask' | 'remask' | 'watchSpellings' | 'namesMatching' | 'partsOf'>;
   supervisor: Supervisor;
   limits: Limits;
   purpose: Purpose;

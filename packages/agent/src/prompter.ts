@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   ChaperoneError,
   faultOf,
@@ -14,6 +15,7 @@ import type { AgentTool } from './agent-tool.ts';
 import type { LoopOptions } from './ports.ts';
 import { describeViewport, fullerNames, REMARKS, systemPrompt } from './prompts.ts';
 import { promptForSmallModel, retoldForSmallModel, toolsForSmallModel } from './small-model.ts';
+import { Guide, GUIDED_TOOLS } from './small-model/guide.ts';
 import type { Transcript } from './transcript.ts';
 
 const SHRINKS_ALLOWED = 3;
@@ -29,6 +31,7 @@ function pageText({ pageMap, caption }: Look): Safe {
 export class Prompter {
   readonly #options: LoopOptions;
   readonly #ownTools: AgentTool[];
+  readonly #guide: Guide | undefined;
   #promptTokens: number;
   #look: Look | undefined;
   /** Stands in for the page map when the look failed. */
@@ -39,7 +42,13 @@ export class Prompter {
   constructor(options: LoopOptions, ownTools: AgentTool[]) {
     this.#options = options;
     this.#ownTools = ownTools;
-    this.#promptTokens = options.model.promptTokens;
+    const { model, purpose, approvePlan, transcript, masker } = options;
+    this.#promptTokens = model.promptTokens;
+    if (model.isSmall && model.keepsToTemplate && purpose.kind === 'task' && !approvePlan) {
+      const ask = async (prompt: SafeParts<Prompt>): Promise<Safe> =>
+        (await this.#send(prompt)).text;
+      this.#guide = new Guide(transcript.personsWords(), ask, masker);
+    }
   }
 
   /** The page as the model last saw it. */
@@ -99,9 +108,45 @@ export class Prompter {
     return { system, tools: vouchFor(tools) };
   }
 
+  async #send(prompt: SafeParts<Prompt>): Promise<SafeReply> {
+    const { model, masker, supervisor, budget, signal } = this.#options;
+    const replying = model.reply(masker.remask(prompt), {
+      signal,
+      onThought: (soFar) => supervisor.thinking(soFar),
+      onNotice: (text) => supervisor.notice(vouchFor(text)),
+    });
+    const reply = await unlessAborted(replying, signal);
+    budget.spend(reply.usage);
+    supervisor.spent(reply.usage);
+    // The model has seen only masked text, so what it writes is masked too.
+    return vouchFor(reply);
+  }
+
+  async #askGuided(): Promise<SafeReply | undefined> {
+    const { session, transcript } = this.#options;
+    const isOn = (tool: string): boolean => session.tools().some(({ name }) => name === tool);
+    if (!this.#guide || !GUIDED_TOOLS.every(isOn)) return undefined;
+    try {
+      const moves = await this.#guide.next(transcript.save(), this.#look?.pageMap);
+      if (!moves) return undefined;
+      this.#remarks = [];
+      const calls = moves.map((move) => ({ id: randomUUID(), ...move }));
+      // Each of the guide's questions has been counted already.
+      const usage = { inputTokens: 0, outputTokens: 0 };
+      return vouchFor<Reply>({ text: '', reasoning: [], calls, usage });
+    } catch (error) {
+      // The prompt with tools can be cut to fit.
+      if (error instanceof PromptTooLong) return undefined;
+      throw error;
+    }
+  }
+
   async ask(): Promise<SafeReply> {
-    const { model, session, masker, supervisor, transcript, budget, purpose, signal } =
-      this.#options;
+    return (await this.#askGuided()) ?? this.#askWithTools();
+  }
+
+  async #askWithTools(): Promise<SafeReply> {
+    const { model, session, masker, supervisor, transcript, purpose } = this.#options;
     const look = this.#look;
     if (look && purpose.kind === 'chat') this.#remarks.push(describeViewport(look.manifest));
     if (look) this.#remarks.push(...fullerNames(transcript.personsWords(), look.pageMap, masker));
@@ -124,16 +169,7 @@ export class Prompter {
         }),
       );
       try {
-        const replying = model.reply(masker.remask(prompt), {
-          signal,
-          onThought: (soFar) => supervisor.thinking(soFar),
-          onNotice: (text) => supervisor.notice(vouchFor(text)),
-        });
-        const reply = await unlessAborted(replying, signal);
-        budget.spend(reply.usage);
-        supervisor.spent(reply.usage);
-        // The model has seen only masked text, so what it writes is masked too.
-        return vouchFor(reply);
+        return await this.#send(prompt);
       } catch (error) {
         if (!(error instanceof PromptTooLong) || shrinks === SHRINKS_ALLOWED) throw error;
         this.#promptTokens = Math.floor(model.measure(prompt) * 0.7);

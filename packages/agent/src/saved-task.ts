@@ -40,6 +40,9 @@ const Entry: z.ZodType<TranscriptEntry> = z.discriminatedUnion('kind', [
         untrusted: z.boolean(),
         answers: z.array(Text).optional(),
         isAction: z.boolean().optional(),
+        change: z
+          .object({ outcome: z.enum(['accepted', 'sent', 'failed']), isPurchase: z.boolean() })
+          .optional(),
       }),
     ),
   }),

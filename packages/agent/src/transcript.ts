@@ -27,6 +27,8 @@ export interface CallResult {
   answers?: Safe[];
   /** It reports an action, and has not been sent yet. */
   isAction?: boolean;
+  /** What it made the page send. */
+  change?: { outcome: 'accepted' | 'sent' | 'failed'; isPurchase: boolean } | undefined;
 }
 
 type Frame = SafeParts<Pick<Prompt, 'system' | 'tools'>>;

@@ -27,12 +27,17 @@ export type Message =
   | { role: 'assistant'; text: string; calls: ToolCall[]; reasoning?: Reasoning[] }
   | { role: 'tool'; callId: string; name: string; text: string; failed: boolean };
 
+/** A reply piece by piece: one of some texts, or up to so many characters of any but those named. */
+export type Template = ({ oneOf: string[] } | { upTo: number; without: string })[];
+
 export interface Prompt {
   system: string;
   messages: Message[];
   tools: ToolSpec[];
   /** By an argument's name, or as `tool.argument`, all that it can be just now. A reply that is held to a schema keeps to these. */
   choices?: Record<string, string[]>;
+  /** In place of tools, for a model that `keepsToTemplate`. */
+  template?: Template;
 }
 
 export interface Usage {
@@ -69,6 +74,7 @@ export interface Model {
   reply(prompt: Safe<Prompt>, options?: ReplyOptions): Promise<Reply>;
   /** A model on this computer with little context, which does better with few tools and few words. */
   isSmall?: boolean;
+  keepsToTemplate?: boolean;
   /** Set if it remembers earlier requests itself. It then cannot serve sub-agents on the side. */
   holdsOneConversation?: boolean;
   /** Ends what it keeps running between replies. A later reply starts that again. */

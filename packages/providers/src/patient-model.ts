@@ -43,6 +43,7 @@ export interface PatientModelOptions {
 export class PatientModel implements Model {
   readonly promptTokens: number;
   readonly isSmall: boolean;
+  readonly keepsToTemplate: boolean;
   readonly #options: PatientModelOptions;
   #quirks: ReadonlySet<Quirk>;
   #outputTokens: number;
@@ -54,6 +55,7 @@ export class PatientModel implements Model {
     this.#quirks = new Set(options.quirks);
     this.isSmall =
       ['local', 'ollama'].includes(options.provider.kind) && options.contextTokens <= SMALL_CONTEXT;
+    this.keepsToTemplate = options.provider.kind === 'local';
     const replyTokens = Math.min(8192, Math.floor(options.contextTokens / 8));
     this.promptTokens = options.contextTokens - replyTokens;
     this.#outputTokens = replyTokens + thinkingAllowance(options.provider);
@@ -209,7 +211,10 @@ export class PatientModel implements Model {
       this.#quirks = quirks;
       await this.#options.onQuirks?.([...quirks]);
     }
-    return { ...readReply(wire, prompt.tools), usage: this.#usageOf(wire, prompt) };
+    const usage = this.#usageOf(wire, prompt);
+    // Such a reply may quote a page, so no call is read out of it.
+    if (prompt.template) return { text: wire.text.trim(), reasoning: [], calls: [], usage };
+    return { ...readReply(wire, prompt.tools), usage };
   }
 
   #usageOf({ usage, text, calls }: WireReply, prompt: Prompt): Usage {

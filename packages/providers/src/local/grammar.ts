@@ -1,6 +1,6 @@
 import { isRecord } from '@chaperone/core';
 import { callSchema } from '../call-schema.ts';
-import type { Prompt } from '../model.ts';
+import type { Prompt, Template } from '../model.ts';
 
 // node-llama-cpp's own converter makes every property required, and most tools have optional ones.
 
@@ -56,7 +56,20 @@ function rule(schema: unknown): string {
   );
 }
 
-/** A GBNF grammar whose every sentence is a line of thought, and then one call of one of the tools. */
-export function toolCallGrammar(prompt: Prompt): string {
+/** GBNF has no `\b` or `\f`, so each character that could be misread goes by its number. */
+const escaped = (text: string): string =>
+  text.replace(
+    /[\p{Cc}"\\[\]^-]/gu,
+    (one) => `\\x${one.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+
+function pieceRule(piece: Template[number]): string {
+  if ('oneOf' in piece) return `(${piece.oneOf.map((text) => `"${escaped(text)}"`).join(' | ')})`;
+  return `[^${escaped(`\0${piece.without}`)}]{0,${piece.upTo}}`;
+}
+
+/** A GBNF grammar for the prompt's template, or else for a line of thought and then one call of one of the tools. */
+export function replyGrammar(prompt: Prompt): string {
+  if (prompt.template) return `root ::= ${prompt.template.map(pieceRule).join(' ')}\n`;
   return `root ::= thought ${rule(callSchema(prompt))}\n${PRIMITIVES}\n`;
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { connectRpc, oneAtATime, type ParentChannel } from '@chaperone/core';
 import { adaptPrompt } from '../adapt-prompt.ts';
 import type { WireReply } from '../model.ts';
-import { toolCallGrammar } from './grammar.ts';
+import { replyGrammar } from './grammar.ts';
 import type { ChatHistoryItem, Llama, LlamaChat, LlamaModule } from './llama-api.ts';
 import {
   ON_DEVICE_QUIRKS,
@@ -94,7 +94,7 @@ export function serveLocalModel(parent: ParentChannel): void {
     const readBefore = tokenMeter.usedInputTokens;
     let outputTokens = 0;
     const { response, metadata } = await chat.generateResponse(chatHistory, {
-      grammar: await llama.createGrammar({ grammar: toolCallGrammar(generation.prompt) }),
+      grammar: await llama.createGrammar({ grammar: replyGrammar(generation.prompt) }),
       maxTokens: Math.min(room, generation.outputTokens),
       signal,
       onToken: (tokens) => (outputTokens += tokens.length),
