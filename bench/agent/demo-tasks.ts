@@ -120,3 +120,52 @@ export const DEMO_TASKS: DemoTask[] = [
     ),
   },
 ];
+
+/** Written once the questions for the on-device model were settled. Do not tune on these. */
+export const LATER_TASKS: DemoTask[] = [
+  {
+    name: 'refund',
+    page: 'account.html',
+    task: 'How long do refunds take?',
+    passed: answers(/\b(five|5) working days/i),
+  },
+  {
+    name: 'points',
+    page: 'help.html',
+    task: 'Tell me how many loyalty points I have.',
+    passed: answers(/1,?240/),
+  },
+  {
+    name: 'contact',
+    page: 'contacts.html',
+    task: 'Add Ingrid Solberg, ingrid.s@example.net, to my contacts.',
+    passed: submits({ form: 'contact', name: 'Ingrid Solberg', email: 'ingrid.s@example.net' }),
+  },
+  {
+    name: 'archive',
+    page: 'inbox.html',
+    task: 'Archive the message with the meeting notes.',
+    passed: submits({ form: 'archive', message: '2' }),
+  },
+  {
+    name: 'texts',
+    page: 'index.html',
+    task: 'I would like delivery updates by text. Change my account settings.',
+    passed: submits({ form: 'preferences', newsletter: 'on', texts: 'on' }),
+  },
+  {
+    name: 'dripper',
+    page: 'help.html',
+    task: 'Order the ceramic dripper and have it left at the door of 12 Cedar Road, Eugene, OR 97401. It is for Noor Haddad (noor.h@example.org).',
+    passed: submits(
+      { form: 'basket', product: 'Ceramic dripper' },
+      {
+        form: 'order',
+        name: 'Noor Haddad',
+        email: 'noor.h@example.org',
+        address: /12 Cedar Road.*97401/,
+        ifOut: 'Leave at the door',
+      },
+    ),
+  },
+];

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { startDemoSite } from '../../packages/engine/src/dashboard/demo-site.ts';
 import type { MiniWob } from '../miniwob/pages.ts';
-import { DEMO_TASKS } from './demo-tasks.ts';
+import { DEMO_TASKS, LATER_TASKS } from './demo-tasks.ts';
 
 export interface Stage {
   url: string;
@@ -39,8 +39,8 @@ const MINIWOB_TASKS = [
 ];
 
 export function demoEpisodes(): Episode[] {
-  return DEMO_TASKS.map((demo) => ({
-    suite: 'demo',
+  return [...DEMO_TASKS, ...LATER_TASKS].map((demo) => ({
+    suite: DEMO_TASKS.includes(demo) ? 'demo' : 'later',
     name: demo.name,
     task: demo.task,
     async open() {
