@@ -1,4 +1,5 @@
 // Scores a model, with masking on and off. See docs/agent.md. It needs `npm run build` first.
+import { randomUUID } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { Kind, ProviderSettings } from '@chaperone/core';
 import { startOllama } from '../e2e/real-models/ollama.ts';
@@ -49,6 +50,8 @@ try {
   cleanUps.push(() => chromium.stop());
   const engine = await startTestEngine(chromium.endpoint, { env: process.env });
   cleanUps.push(() => engine.discard());
+  // Continue reads the run's journal, which needs a vault.
+  if (values.interrupt) await engine.send('vault.unlock', { passphrase: randomUUID() });
 
   const offered = values.tools?.split(',').concat('navigate');
   const names = offered
