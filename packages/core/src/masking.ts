@@ -20,6 +20,8 @@ export interface Source {
   url?: string;
   /** The model wrote it or could have, so showing it gives no host a claim on the values in it. */
   echoed?: boolean;
+  /** It runs several of a page's texts together, so a guess in it may span two, and is not looked for elsewhere. */
+  joined?: boolean;
 }
 
 export interface SourcedPassage extends Passage, Source {}

@@ -120,6 +120,16 @@ describe('the app’s own words', () => {
     expect(await masker.mask(elsewhere, { url })).toBe(elsewhere);
   });
 
+  test.each([
+    [true, 'Stanford, CA'],
+    [false, '[NAME_1.last], CA'],
+  ])('a guess in texts that are joined (%s) leaves %s', async (joined, elsewhere) => {
+    const masker = maskerGuessing(['Maya Chen Stanford']);
+    const masked = await masker.mask('Maya Chen Stanford University', { url, joined });
+    expect(masked).toBe('[NAME_1] University');
+    expect(await masker.mask('Stanford, CA', { url })).toBe(elsewhere);
+  });
+
   test('the word that the site is called by is nobody', async () => {
     const masker = maskerGuessing(['Zorvex']);
     expect(await masker.mask('Zorvex', { url: 'https://app.zorvex.example/' })).toBe('Zorvex');

@@ -159,7 +159,11 @@ export class Call {
   async nameOf(element: ElementFacts): Promise<Safe> {
     if (!element.name) return safe`an unnamed element`;
     const { text, heading } = wordsAsCell(element.name, element);
-    const source = { url: element.frameUrl, ...(heading && { context: { label: heading } }) };
+    const source = {
+      url: element.frameUrl,
+      joined: true,
+      ...(heading && { context: { label: heading } }),
+    };
     return safe`“${shorten(await this.masker.mask(text, source, this.signal), LONGEST_NAME)}”`;
   }
 

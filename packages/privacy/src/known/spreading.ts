@@ -29,7 +29,7 @@ export function staysInItsPlace(value: string, finding: Finding, passage: Source
   if (finding.onlyHere) return true;
   const isModelsWords = passage.echoed && passage.url === undefined;
   if (finding.kind === 'NAME' && isGuess(finding))
-    return isModelsWords || isDoubtfulLabel(value, finding, passage);
+    return isModelsWords || passage.joined === true || isDoubtfulLabel(value, finding, passage);
   if (finding.kind !== 'ADDRESS' || /[\d,\n]/.test(value)) return false;
   const { label = '', field } = passage.context ?? {};
   const isOneWord = /^[\p{sc=Latin}\p{M}'-]+$/u.test(value) && !/street|address-line/i.test(label);
