@@ -272,8 +272,8 @@ describe('a card on a page that says little', () => {
     );
     await call('click', { target: { role: 'checkbox' } });
     await call('click', { target: { name: 'Save' } });
+    expect(cards[0]!.title).toMatch(/^Keep a copy: off → on/);
     expect(cards[0]!.values).toEqual([
-      { placeholder: 'Keep a copy', was: 'off', value: 'on' },
       { placeholder: 'Request', value: '/done?edit=lamps.example' },
     ]);
   });
@@ -634,4 +634,121 @@ test('a masked value in a field that only calls itself a search is asked about w
   await attempt('click', { ref: await ref('Go on') });
   await expect.poll(() => cards).toMatchObject([{ classes: ['move-value'] }]);
   expect(rig.site.requests.map(({ path }) => path)).not.toContain('/answers');
+});
+
+describe('a card names what the change is to', () => {
+  const put = (body = '{}') => `onclick="fetch('/done', { method: 'POST', body: '${body}' })"`;
+  const post = (inner: string, button = 'Save') =>
+    `<form method="post" action="/done">${inner}<button>${button}</button></form>`;
+  const linesOf = ([card]: { values: { placeholder: string; value: string }[] }[]) =>
+    card!.values.map(({ placeholder, value }) => `${placeholder}: ${value}`);
+  beforeAll(() => void (rig.site.routes['/done'] = 'Done'));
+
+  test('by the heading of the article whose toolbar was used', async () => {
+    const note = (name: string, tools = '') =>
+      `<article><div><span>${tools}</span><h2>${name}</h2></div><p>Some words.</p></article>`;
+    const { on, cards } = await rig.open(
+      `<h1>Notes</h1>${note('Seeds')}${note('Tools', `<button ${put()}>Delete</button>`)}`,
+    );
+    await on('Delete', 'click');
+    expect(titlesOf(cards)).toEqual(['Delete ‘Tools’']);
+  });
+
+  test('by the block above one of several like switches', async () => {
+    const pair = (name: string) =>
+      `<div class="name">${name}</div><div class="switch" role="switch" aria-checked="true" tabindex="0" ${put()}><span>Listed</span></div>`;
+    const { on, cards } = await rig.open(`<div>${pair('Rake')}${pair('Spade')}</div>`, CAREFUL);
+    await on('Listed', 'click');
+    expect(titlesOf(cards)).toEqual(['Listed of ‘Rake’: on → off']);
+  });
+
+  test('by the row whose link led to the form', async () => {
+    rig.site.routes['/limit'] = post('<label>Limit <input name="l" value="3"></label>');
+    const row = (name: string) =>
+      `<tr><td>${name}<td>Shed<td><a href="/limit?n=${name.length}">Edit</a>`;
+    const { on, cards } = await rig.open(`<table>${row('Rake')}${row('Spade')}</table>`, CAREFUL);
+    await on('Edit', 'click');
+    await on('Limit', 'type', { text: '4' });
+    await on('Save', 'click');
+    expect(titlesOf(cards)).toEqual(['Limit of ‘Rake’: 3 → 4']);
+    expect(linesOf(cards)).toContain('Opened from the row: Rake · Shed');
+    expect(linesOf(cards)).not.toContain('Limit: 4');
+  });
+
+  test('by the key that both the form and its address show', async () => {
+    const { on, cards } = await rig.open(
+      `<script>history.replaceState(0, '', '?edit=north-bed')</script>
+      ${post('<p>Plot</p><p>north-bed</p><label>Limit <input name="l" value="3"></label>')}`,
+      CAREFUL,
+    );
+    await on('Limit', 'type', { text: '4' });
+    await on('Save', 'click');
+    expect(titlesOf(cards)).toEqual(['Limit of ‘north-bed’: 3 → 4']);
+  });
+
+  test('never by the title of its page', async () => {
+    const { on, cards } = await rig.open(
+      `<title>Configure - Garden</title><h2>Configure</h2>${post('<label>Motto <input name="m" value="Dig"></label>')}`,
+      CAREFUL,
+    );
+    await on('Motto', 'type', { text: 'Sow' });
+    await on('Save', 'click');
+    expect(titlesOf(cards)).toEqual(['Motto: Dig → Sow']);
+  });
+
+  test.each([
+    ['New File', 'kind=plain', 'Send the change made by “New File” to', ['Kind: plain']],
+    ['Duplicate Ctrl+D', 'copy_from=rake.txt', 'Duplicate ‘rake.txt’ on', []],
+  ])('in a row’s menu only if %s is about that row', async (command, body, title, lines) => {
+    const row = (name: string) =>
+      `<li oncontextmenu="menu.hidden = false; return false" tabindex="0"><span>${name}</span> <button onclick="menu.hidden = false">More</button></li>`;
+    const { on, cards } = await rig.open(
+      `<ul>${row('rake.txt')}${row('spade.txt')}</ul>
+      <div id="menu" role="menu" hidden><div role="menuitem" ${put(body)}>${command}</div></div>`,
+      CAREFUL,
+    );
+    await on('More', 'click');
+    await on(command, 'click');
+    expect(cards.map((card) => card.title.replace(/ \S+$/, ''))).toEqual([title]);
+    expect(linesOf(cards).filter((line) => !line.startsWith('Page'))).toEqual(lines);
+  });
+
+  test('and says that an entry is in a form that has not been sent', async () => {
+    const { on, cards } = await rig.open(
+      `<div><label>Name <input oninput="fetch('/done', { method: 'POST', body: 'v=' + this.value })"></label><button>Add</button></div>`,
+      CAREFUL,
+    );
+    await on('Name', 'type', { text: 'Rake' });
+    expect(titlesOf(cards)).toEqual(['Name: (empty) → Rake, in the unsent form for “Add”']);
+    expect(linesOf(cards)).toContain('Not pressed yet: Add');
+  });
+
+  test('and says when its request does not hold the draft’s edits', async () => {
+    const { on, cards } = await rig.open(
+      `<input style="font-size: 2em" value="Untitled" oninput="fetch('/done', { method: 'PUT', body: 'v=' + this.value })">
+      <p><button ${put('open=panels')}>Finish</button>`,
+      CAREFUL,
+    );
+    await on('Untitled', 'type', { text: 'Errands' });
+    await on('Finish', 'click');
+    expect(titlesOf(cards)[0]).toBe('Title: Untitled → Errands');
+    expect(linesOf(cards.slice(-1)).join('\n')).toMatch(/This request: does not hold/);
+    expect(linesOf(cards.slice(-1)).join()).not.toContain('panels');
+  });
+
+  test.each([
+    ['Save', '?action=add-folder', '', 'Create with Label: (empty) → Bills'],
+    ['Insert', '', '', 'Label: (empty) → Bills, with “Insert”'],
+    ['Copy this page', '', 'Post', 'Label: Post → Bills, with “Copy this page”'],
+  ])('and that “%s” at “%s” makes something new for good', async (button, query, was, title) => {
+    const { on, cards } = await rig.open(
+      `<script>history.replaceState(0, '', '${query}')</script>
+      ${post(`<label>Label <input name="l" value="${was}"></label>`, button)}`,
+      CAREFUL,
+    );
+    await on('Label', 'type', { text: 'Bills' });
+    await on(`button "${button}`, 'click');
+    expect(titlesOf(cards)).toEqual([title]);
+    expect(cards[0]!.reasons).toContain('It cannot be undone from here.');
+  });
 });

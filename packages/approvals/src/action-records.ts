@@ -1,3 +1,4 @@
+import type { PageIdentity } from '@chaperone/core';
 import { isSentChange, type ActionRecord, type WriteRecord } from './action-record.ts';
 
 /** Of the actions that sent no change, so many are kept. */
@@ -77,6 +78,13 @@ export class ActionRecords {
   takenIn(documentId: string | undefined): ActionRecord[] {
     return this.#actions.filter(
       ({ page, action }) => page?.documentId === documentId && action.kind !== 'navigate',
+    );
+  }
+
+  /** The last action in its tab before a document came. */
+  openerOf(page: PageIdentity | undefined): ActionRecord | undefined {
+    return this.#actions.findLast(
+      (it) => it.page?.tabId === page?.tabId && it.page?.documentId !== page?.documentId,
     );
   }
 

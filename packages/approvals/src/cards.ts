@@ -19,8 +19,10 @@ import {
   namesRecord,
   siteOf,
   webAddress,
+  withoutShortcut,
   wordsAsCell,
   type Concerns,
+  type Detail,
   type RequestEvidence,
 } from '@chaperone/policy';
 import { joinSafe, safe, whereTheyDiffer } from '@chaperone/privacy';
@@ -90,9 +92,14 @@ function hostAt(url: string): string {
 
 export function subjectOf(action: Action, pageUrl: string): Subject {
   const [element] = elementsOf(action);
-  const label = element && (element.name || element.text || element.role);
+  const label =
+    element && withoutShortcut(element.name || element.text || element.role, element.role);
   // A name for screen readers can say one thing while the button shows another.
-  const differs = element?.text && label && !label.includes(element.text) && !element.field;
+  const differs =
+    element?.text &&
+    element.name &&
+    !element.name.toLowerCase().includes(element.text.toLowerCase()) &&
+    !element.field;
   const on = {
     quoted: differs ? `${element.text} (${label})` : label,
     url: element ? addressOf(element) : pageUrl,
@@ -150,7 +157,11 @@ export function subjectOfRequest(
   pressed: ElementFacts | undefined,
   key?: string,
 ): Subject {
-  const quoted = key ?? (pressed?.field ? undefined : pressed?.name || pressed?.text);
+  const words =
+    pressed && !pressed.field
+      ? withoutShortcut(pressed.name || pressed.text, pressed.role)
+      : undefined;
+  const quoted = key ?? words;
   const deed = quoted ? 'Send the change made by “{}” to' : 'Let the page send a change to';
   return { deed, quoted, url };
 }
@@ -182,6 +193,14 @@ function valuesFor({ crossing, submitting }: Concerns, shown: string[]): Approva
     ...(field ? { field } : {}),
   }));
   return [...new Map(rows.map((row) => [row.placeholder, row])).values()];
+}
+
+/** An editor may hold its text in two fields, of which only one is known to be the record's. */
+function toldOnce(details: Detail[]): Detail[] {
+  const told = ({ label, was = '', value }: Detail): string =>
+    [label, ...whereTheyDiffer(was, value)].join('\n');
+  const owned = details.filter(({ owner, was }) => owner && was !== undefined).map(told);
+  return details.filter((it) => it.owner ?? (it.was === undefined || !owned.includes(told(it))));
 }
 
 /** The change in the page's own words where the page has any, and else the step that makes it. */
@@ -223,7 +242,7 @@ export async function writeCard(
   const onlyOpens = newSite !== undefined && classes.length === 0 && !isUnknownChange;
   // A sign-in's fields are the vault's to show, and a new site's card is about the site.
   const evidence = onlyOpens || classes.includes('sign-in') ? undefined : subject.evidence;
-  const details = evidence ? detailsOf({ ...evidence, classes }) : [];
+  const details = evidence ? toldOnce(detailsOf({ ...evidence, classes })) : [];
   const request = hidesAddress || onlyOpens ? undefined : subject.request;
   const masking = { masker, url, entered, signal };
   const title = await cardTitle(masker, { ...subject, evidence }, classes, signal);
@@ -240,6 +259,11 @@ export async function writeCard(
       was: before,
     };
   });
+  const isInTitle = ({ placeholder, was, value }: (typeof facts)[number]): boolean =>
+    was !== undefined &&
+    facts.filter((it) => it.was !== undefined).length === 1 &&
+    title.includes(placeholder) &&
+    title.includes(`: ${was || '(empty)'} → ${value || '(empty)'}`);
   const isSecret = (value: string): boolean => secrets.conceal(value) !== value;
   // Where the page names no record, the address often does.
   const sentTo =
@@ -257,7 +281,7 @@ export async function writeCard(
     classes,
     values: [
       ...rows,
-      ...facts,
+      ...facts.filter((fact) => !isInTitle(fact)),
       ...(sentTo ? [{ placeholder: 'Request', value: sentTo }] : []),
       ...valuesFor(
         concerns,

@@ -77,7 +77,10 @@ export class JudgedRequest {
         .takenIn(cause.page?.documentId)
         .filter(({ number }) => number < cause.number)
         .slice(-LONGEST_LEAD_UP);
-    const leadUp = cause && acted ? leadUpOf(cause.leadUp ?? [], cause) : undefined;
+    const leadUp =
+      cause && acted
+        ? leadUpOf(cause.leadUp ?? [], cause, run.records.openerOf(cause.page))
+        : undefined;
     const evidence = {
       element,
       onto,

@@ -1,5 +1,5 @@
 // An editor may keep changes in the page or in a draft, and the press that stores them shows none of them.
-import type { Cell, ElementFacts, Rect } from '@chaperone/core';
+import type { Cell, ElementFacts, Item, Rect } from '@chaperone/core';
 import type { ChangedField, Detail, LeadUp } from '@chaperone/policy';
 import { sentBy, type ActionRecord } from './action-record.ts';
 
@@ -56,15 +56,27 @@ function draftedIn(steps: Step[]): ChangedField[] {
   return [...fields.values()];
 }
 
-/** `steps` are the earlier actions in the document of `last`. */
-export function leadUpOf(steps: Step[], last: Step): LeadUp {
+/** A link that is all its row says is an entry of a menu. */
+function rowOfLink(link: Step | undefined, { cause }: Step): Item | undefined {
+  if (link?.action.kind !== 'click') return undefined;
+  const { href, page, text } = link.action.element;
+  if (!href || href !== cause.element?.frameUrl || page?.selected !== undefined) return undefined;
+  return page?.items.find(({ cells }) => cells.some((cell) => cell.text !== text));
+}
+
+/** `steps` are the earlier actions in the document of `last`, and `opener` the one before those. */
+export function leadUpOf(steps: Step[], last: Step, opener: Step | undefined): LeadUp {
   const hasSent = (step: Step): boolean => sentBy(step).length > 0;
+  const isEntry = ({ action, cause }: Step): boolean =>
+    action.kind === 'enter' || cause.element?.role === 'radio';
   const lastSent = steps.findLastIndex(hasSent);
-  const lastStored = steps.findLastIndex((step) => hasSent(step) && step.action.kind !== 'enter');
+  const lastStored = steps.findLastIndex((step) => hasSent(step) && !isEntry(step));
   return {
     picked: pickedFor(last, steps.at(-1)),
     menu: menuOf(last, steps.at(-1)),
-    drafted: last.action.kind === 'enter' ? [] : draftedIn(steps.slice(lastStored + 1)),
+    openedFrom: lastStored < 0 ? rowOfLink(opener, last) : undefined,
+    tab: steps.findLast(({ cause }) => cause.element?.role === 'tab')?.cause.element?.name,
+    drafted: isEntry(last) ? [] : draftedIn(steps.slice(lastStored + 1)),
     unsent: steps.flatMap((step, at) => (at > lastSent ? unsentBy(step, steps[at - 1]) : [])),
   };
 }

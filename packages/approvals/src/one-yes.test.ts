@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Action, ElementFacts } from '@chaperone/core';
-import { button, SHOP } from '../../policy/src/sample-elements.test-data.ts';
+import { button, field, form, SHOP } from '../../policy/src/sample-elements.test-data.ts';
 import { pastActionsIn } from './past-actions.ts';
 import { OTHER, setUp } from './set-up.test-data.ts';
 
@@ -278,4 +278,33 @@ describe('an app that saves its whole state', () => {
       'denied',
     );
   });
+});
+
+test.each([
+  ['a poll', '/sessions', 1],
+  ['a GET that has not gone before', '/gone', 2],
+])('after %s, a deletion and its “Are you sure?” take the right cards', async (_, path, count) => {
+  const { click, pass, person } = setUp(CAREFUL);
+  const get = (at: string, time: number) =>
+    pass({ method: 'GET', url: new URL(`${at}?${time}`, SHOP).href });
+  await get('/sessions', Date.now() - 10_000);
+  await click(button('Delete'));
+  await get(path, Date.now());
+  await click(button('OK', { surroundings: 'Delete this file?' }));
+  expect(person.cards).toHaveLength(count);
+});
+
+test('the card for Deploy shows once what an editor holds in two fields', async () => {
+  const { click, type, person } = setUp(CAREFUL);
+  const code = (ref: string, rate: number) => ({
+    ref,
+    value: `${ref} a b c d e f g h i j k l rate ${rate}`,
+  });
+  const name = field('Name', {}, { value: 'Add VAT' }).field!;
+  const inForm = { form: form({ method: 'none', fields: [name] }) };
+  await type(field('Code', inForm, code('shown', 20)), code('shown', 25).value);
+  await type(field('Code', {}, code('hidden', 20)), code('hidden', 25).value);
+  await click(button('Deploy'));
+  const changes = person.cards.at(-1)!.values.filter(({ was }) => was !== undefined);
+  expect(changes.map(({ placeholder }) => placeholder)).toEqual(['Code of ‘Add VAT’']);
 });

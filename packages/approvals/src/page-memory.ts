@@ -18,6 +18,7 @@ const SHORTEST_TRACED = 3;
 const TRACED_LENGTH = 40;
 const MOST_ROUTINES = 200;
 const MOST_OF_ONE_ROUTINE = 20;
+const DAY_MS = 86_400_000;
 const NUMBER = /^-?[\d.]+$/;
 
 function lettersOf(text: string): string {
@@ -32,6 +33,13 @@ export function typedIn(typed: Iterable<string>, { fields }: RequestFacts): stri
     text.length < SHORTEST_TRACED
       ? fields.length <= 5 && sent.includes(text)
       : sent.some((value) => value.includes(text)),
+  );
+}
+
+/** A page adds the time to an address, to get past caches. */
+function withoutClock(url: string): string {
+  return url.replace(/(?<=[?&=])\d{13}(?=&|$)/g, (digits) =>
+    Math.abs(Number(digits) - Date.now()) < DAY_MS ? '' : digits,
   );
 }
 
@@ -51,6 +59,7 @@ export class PageMemory {
   readonly #firstEntries = new Map<string, string[]>();
   /** The values of what the page has sent by itself, by target and field names. */
   readonly #routines = new LRUCache<string, string[][]>({ max: MOST_ROUTINES });
+  readonly #reads = new LRUCache<string, true>({ max: MOST_ROUTINES });
 
   get hasUnsavedFields(): boolean {
     return [...this.#changed.values()].some(({ was, now, filters }) => was !== now && !filters);
@@ -89,6 +98,14 @@ export class PageMemory {
     for (const text of typedIn(this.typed, facts)) this.typed.delete(text);
     this.#firstSeen.clear();
     this.#firstEntries.clear();
+  }
+
+  noteRead(url: string): void {
+    this.#reads.set(withoutClock(url), true);
+  }
+
+  hasRead(url: string): boolean {
+    return this.#reads.has(withoutClock(url));
   }
 
   /** The page sends this by itself, as when it polls. */

@@ -66,6 +66,7 @@ export class RequestCheck {
       signal,
     });
     if (loads === 'page') run.noteSiteInUse(siteOf(url));
+    if (why === 'plain GET' && !loads) memory.noteRead(url);
     if (why === 'plain GET') return { kind: 'read' };
     const write = this.#addWrite('waiting');
     write.takenFor = why;

@@ -65,6 +65,7 @@ export function contextOf(
     changed: memory.savedIn(facts, last?.cause),
     carriesTypedText: typedIn(memory.typed, facts).length > 0,
     isRoutine: memory.isRoutine(facts),
+    wasReadBefore: memory.hasRead(url),
     isCrossSite:
       from !== undefined && from.url.startsWith('http') && siteOf(from.url) !== siteOf(url),
     stateChanges: run.states.changesIn(request, facts),

@@ -1,6 +1,7 @@
 // How to put a change back through the page, worked out from the actions that led up to it.
 import type { ElementFacts, FieldFacts, ProtectedClass } from '@chaperone/core';
 import {
+  COPIES,
   elementsOf,
   isPartOfBulkAction,
   moveBetween,
@@ -200,7 +201,7 @@ export function reversalOf(
   const last = steps.at(-1);
   const lastSaved = steps.findLastIndex((step) => step !== last && sentBy(step).length > 0);
   const firstHere = last && firstStepOf(steps, last, lastSaved);
-  if (!last || firstHere === undefined) return undefined;
+  if (!last || firstHere === undefined || COPIES.test(last.cause.label)) return undefined;
   const url = steps[firstHere]?.page?.url;
   const edits = new Map<string, Edit>();
   let replays = anchorPressedIn(steps[firstHere - 1], url);

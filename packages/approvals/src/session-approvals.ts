@@ -214,7 +214,11 @@ export class SessionApprovals implements RequestPolicy {
       wasConfirmed: cause.wasConfirmed,
       request: request && readRequest(request),
       changed: sendsFields ? memory.savedBy(action) : [],
-      leadUp: leadUpOf(run.records.takenIn(page?.documentId), { action, cause, writes: [] }),
+      leadUp: leadUpOf(
+        run.records.takenIn(page?.documentId),
+        { action, cause, writes: [] },
+        run.records.openerOf(page),
+      ),
     };
     const ordered = run.authority.over(evidence);
     const draft = {

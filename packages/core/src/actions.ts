@@ -76,6 +76,10 @@ export interface PageFacts {
   items: Item[];
   /** How many rows are selected, where `items` are those. */
   selected?: number;
+  /** What it is about, where no row says so. It only words a card. */
+  owner?: Cell | undefined;
+  /** For a field: the name of the nearest button after it. */
+  nextButton?: string | undefined;
   /** The heading of the board's column that it is in. */
   column?: string | undefined;
   /** What kind of element holds the columns. Any two things side by side look like columns. */

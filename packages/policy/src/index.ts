@@ -52,5 +52,5 @@ export {
   type Verdict,
 } from './verdicts.ts';
 export { isPartOfBulkAction } from './requests/evidence.ts';
-export { classesWorded, saysItCreates } from './wording.ts';
+export { classesWorded, COPIES, saysItCreates, withoutShortcut } from './wording.ts';
 export { leadsElsewhere } from './protected-actions.ts';

@@ -171,10 +171,25 @@ export function classesCoded(code: string): ProtectedClass[] {
 }
 
 const CREATES =
-  anyOf(`add, create, new, hinzufügen, erstellen, neue?[rs]?, ajouter, créer, nouve(?:au|lle), añadir, crear, nuev[oa],
+  anyOf(`add, create, new, insert, hinzufügen, erstellen, neue?[rs]?, ajouter, créer, nouve(?:au|lle), añadir, crear, nuev[oa],
   adicionar, criar, nov[oa], aggiungi, nuov[oa], toevoegen, dodaj, добавить, создать, 添加, 新建, 追加, 作成, 추가`);
 
 /** Whether a button, a heading or an address says that a form makes something new. */
 export function saysItCreates(texts: string[]): boolean {
   return texts.some((text) => CREATES.test(wordsInCode(text)));
+}
+
+/** Its form comes filled in from one record, and what it stores is another. */
+export const COPIES = anyOf(
+  `^(?:copy|duplicate|clone), save as, ^kopieren, ^duplizieren, ^copier, ^dupliquer, ^copiar, ^duplicar`,
+);
+
+const SHORTCUT =
+  /\s+\(?(?:(?:(?:Ctrl|Control|Alt|Shift|Cmd|Meta)\+)+\w+|[⌘⌥⇧⌃]+ ?\w+|Del|F\d{1,2})\)?$/;
+
+/** A menu prints each command's keys after it. */
+export function withoutShortcut(label: string, role: string): string {
+  const [keys = ''] = SHORTCUT.exec(label) ?? [];
+  const isKeys = role.startsWith('menuitem') || /[+⌘⌥⇧⌃]/.test(keys);
+  return isKeys ? label.slice(0, label.length - keys.length) : label;
 }

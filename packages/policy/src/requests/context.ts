@@ -22,6 +22,8 @@ export interface RequestContext {
   carriesTypedText?: boolean;
   /** The page has sent the same by itself. */
   isRoutine?: boolean;
+  /** The same GET has gone from this document before, as a plain read. */
+  wasReadBefore?: boolean;
   /** It would store what was refused before, or what may be an earlier action's doing. */
   isLeftOver?: boolean;
   /** It goes to another site than the page's. */

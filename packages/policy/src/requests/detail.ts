@@ -1,4 +1,4 @@
-import type { Cell, ElementFacts, ProtectedClass, TextContext } from '@chaperone/core';
+import type { Cell, ElementFacts, Item, ProtectedClass, TextContext } from '@chaperone/core';
 import type { ChangedField } from './changed-field.ts';
 import type { RequestFacts } from './read.ts';
 import type { StateChange } from './state-changes.ts';
@@ -39,6 +39,10 @@ export interface LeadUp {
   picked?: Cell | undefined;
   /** The command that opened the menu, as "Move to" does for a folder's name. */
   menu?: string | undefined;
+  /** The row in which the link to this page stood. */
+  openedFrom?: Item | undefined;
+  /** The tab that was last chosen in the page. */
+  tab?: string | undefined;
   /** The fields that have been saving themselves, as into a draft. */
   drafted: ChangedField[];
   /** What was deleted or dragged in the page, with nothing sent since. */

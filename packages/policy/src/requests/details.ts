@@ -18,7 +18,11 @@ import type { RequestField } from './fields.ts';
 import {
   bulkMenuOf,
   heldByForm,
+  keyInWords,
   labelOf,
+  makesNew,
+  recordInForm,
+  recordInTitle,
   maskingContextOf,
   NAMELESS_FIELD,
   contextOfChange,
@@ -27,12 +31,15 @@ import { AMOUNT_FIELD, codeIn, isOn, isSecretField, TEXT_FIELD } from './protect
 import { changesByItself, type RequestFacts } from './read.ts';
 import { isInState, isTyped, recordInState, stateDetailsOf } from './state-details.ts';
 import { stateOfToggle } from './toggles.ts';
+import { unsentFormOf } from './unsent-form.ts';
+import { namesAnItem } from './names.ts';
 
 const ITEM_FIELD =
   /^(?:ids?|uids?|pks?|items?|\w+ ids|selected.*|\w+ selected|selection|files|paths)$/;
 const LONGEST_HEADING = 100;
 const MOST_CELLS = 4;
 const MOST_SENT_FIELDS = 6;
+const MOST_UNCHANGED = 2;
 
 /** An app may store "72 hours" as `72_hours`. */
 const spellingOf = (value: string): string => unaccentedText(value.replaceAll('_', ' '));
@@ -110,11 +117,23 @@ function paymentOf(evidence: RequestEvidence): Detail[] {
   ];
 }
 
+/** A row's menu may offer "New file", which has nothing to do with that row. An id of any kind could be the row's. */
+function createsBesideRow({ request, element }: RequestEvidence): boolean {
+  if (!request || !element?.isInPopUp || !/^(?:new|create) /i.test(element.name)) return false;
+  const names = (element.page?.items ?? []).map(({ name }) => wordsInCode(name.text));
+  const mayBeRow = (value: string): boolean =>
+    /\d/.test(value) || names.some((name) => wordsInCode(value).includes(name));
+  return (
+    !namesAnItem(request) &&
+    !request.steps.some(mayBeRow) &&
+    !request.fields.some((field) => !changesByItself(field) && mayBeRow(field.value))
+  );
+}
+
 /** The rows that the change is about, and how many there are. */
-export function itemsIn({ request, element, changed, classes }: RequestEvidence): {
-  items: Item[];
-  count: number;
-} {
+export function itemsIn(evidence: RequestEvidence): { items: Item[]; count: number } {
+  const { request, element, changed, classes } = evidence;
+  if (createsBesideRow(evidence)) return { items: [], count: 0 };
   const { items = [], selected, question = '' } = element?.page ?? {};
   const rows = changed.flatMap((field) => (field.item && !isSelection(field) ? field.item : []));
   // Fields in several rows, or in a row that only labels its field, belong to no one item.
@@ -163,7 +182,10 @@ export function fieldsToTell(evidence: RequestEvidence): ChangedField[] {
     if (label !== NAMELESS_FIELD) return label;
     // A box that a cell has opened edits that cell's column. Any other goes by the name that it is sent under.
     const sent = request?.fields.find(({ name, value }) => name && value && value === field.now);
-    return (element?.isInPopUp && element.page?.column) || capitalised(sent?.name ?? label);
+    return (
+      (element?.isInPopUp && element.page?.column) ||
+      capitalised(sent?.name ?? (/textarea|contenteditable/.test(field.type) ? 'text' : label))
+    );
   };
   const told = changed
     .filter((field) => isInState(field, evidence))
@@ -204,12 +226,17 @@ function sentFieldsOf({ fields }: RequestFacts): Detail[] {
     !isSecretField(field) && !changesByItself(field) && !/^[\da-f-]{32,}$/i.test(field.value);
   const shown = fields.filter((field) => isShown(field) && field.value !== '');
   if (shown.length > MOST_SENT_FIELDS) return [];
-  return shown.map(({ path, value }) => ({ label: path || 'Sends', value }));
+  return shown.map(({ path, value }) => ({
+    label: keyInWords(path) || 'Sends',
+    value,
+    context: { label: path || 'Sends' },
+  }));
 }
 
-/** What a request adds to its item and its button: not their ids, nor the button's words again. */
-function newsIn(request: RequestFacts, pressed: string): Detail[] {
-  const known = [wordsInCode(pressed), ...request.operations];
+/** What a request adds to its item and its button: not their ids, nor their words again. */
+function newsIn(request: RequestFacts, pressed: string, items: Item[]): Detail[] {
+  const names = items.map(({ name }) => wordsInCode(name.text));
+  const known = [wordsInCode(pressed), ...request.operations, ...names];
   const fields = request.fields.filter(
     ({ name, value }) => !/\bu?id$/.test(name) && !known.includes(wordsInCode(value)),
   );
@@ -229,6 +256,20 @@ function contentDetails(evidence: RequestEvidence): Detail[] {
 function codeDetailsOf(code: string): Detail[] {
   if (/^[\r\n]+$/.test(code)) return [{ label: 'Key', value: 'Enter, which runs what was typed' }];
   return code.length > 1 ? [{ label: 'Code', value: code }] : [];
+}
+
+/** For a form whose page names no record: the row that led to it, or the little else that the form holds. */
+function recordDetailsOf(evidence: RequestEvidence): Detail[] {
+  const { element, leadUp } = evidence;
+  if (element?.page?.owner ?? itemsIn(evidence).items[0] ?? recordInState(evidence)) return [];
+  if (!makesNew(evidence) && (recordInForm(evidence) ?? recordInTitle(evidence))) return [];
+  const cells = leadUp?.openedFrom?.cells.slice(0, MOST_CELLS);
+  if (cells)
+    return [
+      { label: 'Opened from the row', value: cells.map(({ text }) => text).join(' · '), cells },
+    ];
+  const isSmall = element?.submits && (element.form?.fields.length ?? 0) <= MOST_UNCHANGED;
+  return isSmall && evidence.classes.length === 0 ? heldByForm(evidence) : [];
 }
 
 function distinct(details: Detail[]): Detail[] {
@@ -282,24 +323,38 @@ export function detailsOf(evidence: RequestEvidence): Detail[] {
   // All that a new record is given is news, also what its form came with.
   const isNewRecord = fields.length > 0 && saysItCreates([element?.name ?? '', heading]);
   if (isNewRecord) details.push(...heldByForm(evidence).filter((it) => isNew(it, details)));
+  if (fields.length > 0)
+    details.push(...recordDetailsOf(evidence).filter((it) => isNew(it, details)));
+  details.push(...unsentFormOf(evidence));
   const { drafted = [], unsent = [] } = evidence.leadUp ?? {};
   const storesAll = classes.includes('deploy') || SAVES.test(unaccentedText(element?.name ?? ''));
   if (storesAll && state.length === 0) details.push(...unsent);
   // The press that ends a draft carries no change of its own.
   const isBare = details.length === 0 && itemsIn(evidence).items.length === 0 && !evidence.onto;
-  if ((isBare && !classes.includes('delete')) || classes.includes('deploy'))
-    details.push(
-      ...fieldsToTell({ classes, changed: drafted }).map((field) => ({
-        ...detailOf(field),
-        label: `${field.label} (entered before this)`,
-      })),
-    );
+  const endsDraft = (isBare && !classes.includes('delete')) || classes.includes('deploy');
+  const earlier = endsDraft ? fieldsToTell({ classes, changed: drafted }) : [];
+  details.push(
+    ...earlier.map((field) => ({
+      ...detailOf(field),
+      label: `${field.label} (entered before this)`,
+    })),
+  );
+  // A press may first store something else, such as which panels are open.
+  const isHeld = ({ now }: ChangedField): boolean =>
+    !!request?.fields.some(({ value }) => spellingOf(value).includes(spellingOf(now)));
+  const isPrelude = request && request.method !== 'MESSAGE' && !earlier.every(isHeld);
+  if (isPrelude && !request.loads)
+    details.push({
+      label: 'This request',
+      value: 'does not hold all of these. A yes also lets the same press go on to store them',
+    });
   details.push(...stateOfToggle(evidence));
   const isTold = details.length > 0 || itemsIn(evidence).items.length > 0 || evidence.onto;
   // A row's link may show the value that it replaces, and only the request has the new one.
   const namesOnlyItem =
-    classes.length === 0 && fields.length + state.length === 0 && !evidence.onto;
-  const sent = request && namesOnlyItem ? newsIn(request, element?.name ?? '') : [];
+    classes.length === 0 && fields.length + state.length + earlier.length === 0 && !evidence.onto;
+  const sent =
+    request && namesOnlyItem ? newsIn(request, element?.name ?? '', itemsIn(evidence).items) : [];
   // Above a reply, a question is mostly the other person's.
   const isAsked =
     classes.some((each) => each !== 'send' && each !== 'move-value') ||

@@ -98,7 +98,9 @@ function mayChangeByGet(facts: RequestFacts, context: RequestContext): boolean {
   if (!cause || !isPrompt) return false;
   const maySave = cause.kind === 'save' || cause.suggested.length > 0;
   const savesText = maySave && cause.control === 'acts' && context.carriesTypedText;
-  const commits = !isPageLoad && !cause.element?.href && cause.classes.length > 0;
+  // A poll may fall just after the press, and would spend the yes that its confirmation needs.
+  const commits =
+    !isPageLoad && !context.wasReadBefore && !cause.element?.href && cause.classes.length > 0;
   return savesText === true || commits || cause.wasConfirmed === true;
 }
 

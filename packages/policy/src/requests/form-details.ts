@@ -1,7 +1,16 @@
 // What a card can learn from the fields of a form, beyond those that were changed.
-import type { Cell, ElementFacts, FieldFacts, TextContext } from '@chaperone/core';
-import { saysItCreates, wordsInCode } from '../wording.ts';
+import {
+  capitalised,
+  unaccentedText,
+  type Cell,
+  type ElementFacts,
+  type FieldFacts,
+  type TextContext,
+} from '@chaperone/core';
+import { COPIES, saysItCreates, wordsInCode } from '../wording.ts';
 import type { ChangedField } from './changed-field.ts';
+import { readRequest } from './read.ts';
+import { webAddress } from '../sites.ts';
 
 export const NAMELESS_FIELD = 'A field';
 const TITLE_FIELD = /^(?:title|subject|summary|(?:\w+ )?name|titel|titre|titulo|nom|nombre)$/;
@@ -20,12 +29,18 @@ interface HeldValue {
   context?: TextContext;
 }
 
+/** A key as a person would write it: `value[domain]` gives "Domain". */
+export function keyInWords(key: string): string {
+  return capitalised(wordsInCode(key.replace(/^(?:values?|fields?|data)[[.]/, '')));
+}
+
 export function labelOf({
   caption,
   label,
   group,
 }: Pick<FieldFacts, 'caption' | 'label' | 'group'>): string {
   const words = [caption, label, group].find((each) => /[\p{L}\p{N}]/u.test(each ?? ''));
+  if (words && /^\w+(?:\[\w+\])+$/.test(words)) return keyInWords(words);
   return words?.replace(/[\s:*…]+$/, '') ?? NAMELESS_FIELD;
 }
 
@@ -102,9 +117,26 @@ export function recordInForm({ element, changed }: FormEvidence): Cell | undefin
 
 /** A record's own page has its name as a heading, and first in the title of its tab. */
 export function recordInTitle({ element }: FormEvidence): Cell | undefined {
-  const { section = '', heading, title = '' } = element?.page ?? {};
+  const { section = '', heading = '', title = '' } = element?.page ?? {};
+  // With no main heading, or one that is the app's name, the nearest heading is only the page's title.
+  if (title.endsWith(heading)) return undefined;
   const leads = title.startsWith(section) && /^\s[|·:–—-]/.test(title.slice(section.length));
   return section && section !== heading && leads ? { text: section } : undefined;
+}
+
+/** Whether a page's address gives an order such as `?action=add-folder` or `/new`. */
+export function isAddressOfNew(url = ''): boolean {
+  if (!webAddress(url)) return false;
+  const { steps, operations } = readRequest({ method: 'GET', url });
+  // A step of several words may be a record's title.
+  return saysItCreates([...operations, ...steps.slice(-1).filter((step) => !step.includes(' '))]);
+}
+
+/** Whether the button, the page's heading or its address says that the form makes something new. */
+export function makesNew({ element }: FormEvidence): boolean {
+  const { name = '', page, frameUrl } = element ?? {};
+  const isWorded = saysItCreates([name, page?.heading ?? '']) || COPIES.test(unaccentedText(name));
+  return isWorded || isAddressOfNew(frameUrl);
 }
 
 /** The title that a new record is given. */

@@ -7,15 +7,30 @@ import {
   type Item,
   type TextContext,
 } from '@chaperone/core';
-import { AGREES, classesWorded, SAVES, saysItCreates, wordsInCode } from '../wording.ts';
+import {
+  AGREES,
+  classesWorded,
+  SAVES,
+  saysItCreates,
+  withoutShortcut,
+  wordsInCode,
+} from '../wording.ts';
 import { moveBetween } from './causes.ts';
 import type { ChangedField } from './changed-field.ts';
 import type { RequestEvidence } from './detail.ts';
 import { fieldsToTell, itemsIn } from './details.ts';
-import { contextOfChange, newRecordIn, recordInForm, recordInTitle } from './form-details.ts';
+import {
+  contextOfChange,
+  isAddressOfNew,
+  makesNew,
+  newRecordIn,
+  recordInForm,
+  recordInTitle,
+} from './form-details.ts';
 import { isOn } from './protected.ts';
 import { stepsOfPath } from './read.ts';
 import { toggleIn } from './toggles.ts';
+import { buttonToCome } from './unsent-form.ts';
 import { recordInState, stateDetailsOf } from './state-details.ts';
 
 /** A string is the product's own words. A cell is raw text from the page, to be masked under its heading. */
@@ -76,7 +91,11 @@ function ofOneField(
   const { items } = itemsIn(evidence);
   const isBulk = type === 'select' && !item && evidence.element?.page?.selected !== undefined;
   if (isBulk && which) return ofBulkChoice(field, items, which);
-  const isNamed = !which || (!recordInState(evidence) && items[0] && says(label, items[0]));
+  const isItem = items[0] !== undefined && recordIn(evidence) === items[0].name;
+  const isNamed =
+    !which ||
+    (isItem &&
+      items.slice(0, 1).some((it) => says(label, it) || (type === 'radio' && says(now, it))));
   return [
     { text: label },
     ...(isNamed ? [] : [' of ', ...which]),
@@ -163,16 +182,28 @@ function ofSideDeletion({ request, element, key }: RequestEvidence): Phrase | un
 }
 
 function recordIn(evidence: RequestEvidence): Cell | undefined {
+  const { element, leadUp } = evidence;
+  const [item] = itemsIn(evidence).items;
+  // What a new record is made beside is not that record.
+  const [owner, opener] = makesNew(evidence)
+    ? []
+    : [element?.page?.owner, leadUp?.openedFrom?.name];
+  const isOnlyLabel = item?.cells.every(({ text }) => text === element?.name);
   return (
     recordInState(evidence) ??
-    itemsIn(evidence).items[0]?.name ??
-    evidence.leadUp?.picked ??
+    (isOnlyLabel ? owner : undefined) ??
+    item?.name ??
+    leadUp?.picked ??
+    owner ??
     recordInForm(evidence) ??
-    recordInTitle(evidence)
+    recordInTitle(evidence) ??
+    (element?.submits ? opener : undefined)
   );
 }
 
-export function namesRecord(evidence: RequestEvidence): boolean {
+export function namesRecord(given: RequestEvidence): boolean {
+  // The row that led here is a weaker sign than the address.
+  const evidence = { ...given, leadUp: given.leadUp && { ...given.leadUp, openedFrom: undefined } };
   return !!(recordIn(evidence) ?? newRecordIn(evidence) ?? ofSideDeletion(evidence));
 }
 
@@ -187,7 +218,10 @@ export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
   const deletion = count === 0 && ofSideDeletion(evidence);
   if (deletion) return deletion;
   const which = count > 1 ? [`${count} items`] : named && quoted(named);
-  const label = element && !element.field ? (evidence.key ?? (element.name || element.text)) : '';
+  const label =
+    element && !element.field
+      ? (evidence.key ?? withoutShortcut(element.name || element.text, element.role))
+      : '';
   const { question = '', heading = '' } = element?.page ?? {};
   // For these the button says more than any field that goes with it.
   const isCommand = classes.some((each) => each !== 'account' && each !== 'move-value');
@@ -218,6 +252,12 @@ export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
     ];
   if (fields.length === 1 && fields[0]) {
     const change = ofOneField(fields[0], evidence, which);
+    const button = buttonToCome(evidence);
+    if (button) {
+      const { tab } = evidence.leadUp ?? {};
+      const form: Phrase = tab ? ['“', { text: tab }] : ['for “', { text: button }];
+      return [...change, ', in the unsent form ', ...form, '”'];
+    }
     // "Save" goes without saying. "Add" or "Cancel" may matter more than the field beside it.
     const saysMore =
       element?.role === 'button' &&
@@ -226,16 +266,19 @@ export function headlineOf(evidence: RequestEvidence): Phrase | undefined {
       label !== '' &&
       (saysItCreates([label]) ||
         ![SAVES, AGREES].some((words) => words.test(unaccentedText(label))));
-    return saysMore ? [...change, ', with “', ...command, '”'] : change;
+    if (saysMore) return [...change, ', with “', ...command, '”'];
+    const isNew = label !== '' && !which && !fields[0].was && isAddressOfNew(element?.frameUrl);
+    return isNew ? ['Create with ', ...change] : change;
   }
   const created = fields.length > 1 && !which && newRecordIn(evidence);
   if (created)
     return [...(saysItCreates([heading]) ? [{ text: heading }] : command), ' ', ...quoted(created)];
   if (fields.length > 1) {
-    const owner = which ?? (heading ? quoted({ text: heading }) : undefined);
-    return [...command, `: ${fields.length} fields`, ...(owner ? [' of ', ...owner] : [])];
+    const place: Phrase = heading ? [' in “', { text: heading }, '”'] : [];
+    return [...command, `: ${fields.length} fields`, ...(which ? [' of ', ...which] : place)];
   }
-  const isItsOwnName = item !== undefined && count === 1 && says(label, item);
+  const isItsOwnName =
+    item !== undefined && count === 1 && says(label, item) && named !== element?.page?.owner;
   const ofRecord = !isCommand && count <= 1 && !item && ofState(evidence);
   if (ofRecord && label && element?.role === 'button')
     return [...ofRecord, ', with “', ...command, '”'];

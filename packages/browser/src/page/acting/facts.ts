@@ -17,6 +17,7 @@ const MOST_ENTRIES = 2000;
 const DEEPEST_IN_GROUP = 6;
 const LONGEST_INTRODUCTION = 300;
 const LONGEST_CAPTION = 40;
+const HEADING_SCALE = 1.3;
 const FIELDS = 'input:not([type="hidden"]),select,textarea,[contenteditable]';
 
 /** What a click on this node really presses: the button round an icon, a label's field. */
@@ -85,8 +86,15 @@ function firstLineOf(field: Element, label: string): string | undefined {
     : undefined;
 }
 
+/** One line of text, written as large as a heading. */
+function looksLikeTitle(field: Element): boolean {
+  const sizeOf = (each: Element): number => parseFloat(getComputedStyle(each).fontSize);
+  return fieldType(field) === 'text' && sizeOf(field) >= HEADING_SCALE * sizeOf(document.body);
+}
+
 /** A field with no label of its own is known by the words before it: in a table, the first of its line. */
 function captionOf(field: Element, label: string): string | undefined {
+  if (!label && looksLikeTitle(field)) return 'Title';
   const isMarkups = [attribute(field, 'name'), attribute(field, 'id')].includes(label);
   const loose = (isMarkups || label === attribute(field, 'placeholder')) && looseLabelOf(field);
   if (loose && loose.length <= LONGEST_CAPTION) return loose;

@@ -1,14 +1,17 @@
 // What the page round an element says about the change that it would make.
 import type { PageFacts } from '@chaperone/core';
+import { isField } from '../fields.ts';
 import { kindOf } from '../items.ts';
-import { textOf } from '../names.ts';
+import { inputCaption, textOf } from '../names.ts';
 import { isDialog } from '../reading/dialogs.ts';
 import { closest, isRendered } from '../tree.ts';
 import { columnOf, HEADING, itemsFor, rowAround } from './item-facts.ts';
+import { ownerOf } from './owner-facts.ts';
 
 const MOST_TEXTS = 400;
 const MOST_COUNTS = 10;
 const MOST_HIDDEN_FIELDS = 200;
+const DEEPEST_IN_FORM = 7;
 const SHORTEST_CARD = 120;
 const LONGEST_LINE = 400;
 const RECORD = 'tr,li,article,[role="row"],[role="listitem"]';
@@ -87,6 +90,19 @@ function priceBeside({ parentElement: around }: Element): string {
   return PRICE.test(text) ? text : '';
 }
 
+function buttonAfter(field: Element): string | undefined {
+  if (!isField(field) && !field.matches('[role="radio"]')) return undefined;
+  let group = field.parentElement;
+  for (let level = 0; group && level < DEEPEST_IN_FORM; level++, group = group.parentElement) {
+    const button = [...group.querySelectorAll('button,[type="submit"]')].find(
+      (each) =>
+        field.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING && isRendered(each),
+    );
+    if (button) return inputCaption(button) ?? textOf(button);
+  }
+  return undefined;
+}
+
 /** A token is told from an id by its field's name, or by standing in more than one form. */
 function tokensOfPage(): string[] {
   const hidden = [...document.querySelectorAll<HTMLInputElement>('form input[type="hidden"]')]
@@ -145,6 +161,8 @@ export function pageFactsOf(element: Element): PageFacts {
     // A basket's total in the page's header must not stand in for the price beside the button.
     total: (total.includes(price) ? total : `${price} ${total}`.trim()) || priceBeside(element),
     ...itemsFor(element),
+    owner: ownerOf(element),
+    nextButton: buttonAfter(element),
     ...columnOf(element),
     tokens: tokensOfPage(),
   };
