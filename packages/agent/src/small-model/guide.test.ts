@@ -27,7 +27,7 @@ const MORE = 'You need to';
 const pick = (label: string): string => `To go on, click "${label}"`;
 
 /** A guide whose model gives these replies, in order. */
-function guided(replies: string[], task = 'Buy a ticket.') {
+function guided(replies: string[], task = 'Get me a ticket.') {
   const prompts: Prompt[] = [];
   const entries: TranscriptEntry[] = [{ kind: 'person', text: markSafe(task) }];
   const ask = async (prompt: Prompt) => markSafe(replies[prompts.push(prompt) - 1]!);
@@ -86,6 +86,21 @@ test('a button that fails its second look is not clicked', async () => {
   const { next } = guided([ACTION, pick('Delete'), 'The button is irrelevant']);
   const moves = await next(page('[e1] button "Delete"', '[e2] link "Fares"'));
   expect(moves).toEqual([{ name: 'click', input: { ref: 'e2' } }]);
+});
+
+test('a page that is relevant and lacks the answer does not end the search', async () => {
+  const replies = ['They want information', 'The page is relevant', 'It does not say.'];
+  const { next } = guided([...replies, 'The reply says'], 'When is it?');
+  expect(await next(BOOKING)).toEqual([{ name: 'click', input: { ref: 'e2' } }]);
+});
+
+test('a task that orders a purchase is offered no deletion, and does not end at the basket', async () => {
+  const { next, did, offered } = guided([ACTION, pick('Fares')], 'Buy a ticket.');
+  did('Clicked “Add to basket”.', sent());
+  const links = ['[e3] link "Delete trip"', '[e4] link "Fares"', '[e5] link "Basket"'];
+  const moves = await next(page('[e1] button "Cancel order 7"', ...links));
+  expect(offered(-1)).toEqual({ oneOf: ['"Fares"', '"Basket"'] });
+  expect(moves).toEqual([{ name: 'click', input: { ref: 'e4' } }]);
 });
 
 test('a button that has sent a change is not offered again, even after an interruption', async () => {

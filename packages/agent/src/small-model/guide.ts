@@ -1,7 +1,8 @@
 // Asked for its next step, a model of a few billion parameters guesses. Asked one narrow question,
 // it is mostly right. So the guide keeps track of the task, and makes calls of the model's answers.
 // They are judged and put on cards like any others.
-import type { Masker, Safe } from '@chaperone/core';
+import type { Masker, ProtectedClass, Safe } from '@chaperone/core';
+import { classesWorded, orderedBy } from '@chaperone/policy';
 import { joinSafe, safe } from '@chaperone/tools';
 import type { TranscriptEntry } from '../transcript.ts';
 import type { Move } from './form-filling.ts';
@@ -22,6 +23,7 @@ const STEPS_FOR_A_QUESTION = 4;
 const WRONG_BUTTONS_PER_STEP = 2;
 const TRIES_PER_FORM = 2;
 const MOST_FIELDS = 16;
+const COSTLY: ProtectedClass[] = ['buy', 'delete'];
 const FOR_THE_VAULT = /password|card number|security code|\bcv[cv]\b/i;
 const SITE = /(?<![\w@.[-])(?:[a-z\d-]+\.)+[a-z]{2,}(?![\w@-]|\.\w)/g;
 
@@ -47,6 +49,7 @@ function report(steps: PastStep[], lead?: Safe, gaveUp = lead !== undefined): Mo
 /** Works out the steps of one request. */
 export class Guide {
   readonly #task: Safe;
+  readonly #ordered: ProtectedClass[];
   readonly #questions: Questions;
   /** The prose of each page that it has seen, by address, the latest last. */
   readonly #pages = new Map<string, Safe[]>();
@@ -62,6 +65,7 @@ export class Guide {
 
   constructor(task: Safe, ask: Ask, masker: Pick<Masker, 'partsOf'>) {
     this.#task = task;
+    this.#ordered = orderedBy(task);
     this.#questions = new Questions(task, ask, masker);
   }
 
@@ -123,7 +127,9 @@ export class Guide {
     if (faulted && !this.#isOpen(faulted, steps))
       return report(steps, safe`The form wants something that I do not have. I got this far:`);
     if (faulted) return this.#use(faulted);
-    if (steps.length > 0 && !(await this.#questions.isAnythingLeft(steps))) return report(steps);
+    // A purchase would have ended the task already, whatever the model makes of a full basket.
+    const mayBeDone = steps.length > 0 && !this.#ordered.includes('buy');
+    if (mayBeDone && !(await this.#questions.isAnythingLeft(steps))) return report(steps);
 
     for (let wrong = 0; ; wrong++) {
       const forms = page.forms.filter(
@@ -157,6 +163,7 @@ export class Guide {
   #openLinks({ links, name }: PlainPage): Control[] {
     const open = links.filter(
       (link) =>
+        !this.#isAgainstOrders(link.label) &&
         !/current|selected/.test(link.states) &&
         !leadsTo(link, name) &&
         !this.#followed.has(link.label),
@@ -168,8 +175,15 @@ export class Guide {
   /** No button sends a change twice. The steps tell that for the time before an interruption too. */
   #isOpen(form: Form, steps: PastStep[]): boolean {
     const key = keyOf(form);
+    if (this.#isAgainstOrders(key)) return false;
     if (steps.some(({ change, line }) => change && line.includes(`“${key}”`))) return false;
     return (this.#tries.get(key) ?? 0) < (isFaulted(form) ? TRIES_PER_FORM : 1);
+  }
+
+  /** To a small model "Cancel order" looks like a step in ordering something. */
+  #isAgainstOrders(label: string): boolean {
+    const costly = classesWorded(label).filter((each) => COSTLY.includes(each));
+    return this.#ordered.length > 0 && costly.some((each) => !this.#ordered.includes(each));
   }
 
   #follow(link: Control): Move[] {

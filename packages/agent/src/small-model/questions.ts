@@ -48,7 +48,7 @@ export class Questions {
     );
   }
 
-  /** Undefined if the page is about something else. */
+  /** Undefined if the page does not have the answer. */
   async answerOn(page: PlainPage): Promise<Safe | undefined> {
     const start = safe`${this.#shown(page)}\n\nQuestion: ${this.#task}`;
     const isRelevant = await this.#isFirst(
@@ -56,7 +56,13 @@ export class Questions {
       [safe`The page is relevant`, safe`The page is irrelevant`],
     );
     if (!isRelevant) return undefined;
-    return this.#answer(start);
+    // A page can be about the right thing, and still lack the answer.
+    const answer = await this.#answer(start);
+    const isGiven = await this.#isFirst(
+      safe`Question: ${this.#task}\nReply:\n${fence(answer)}\nDoes the reply give the answer, or does it say that information is missing?`,
+      [safe`The reply gives`, safe`The reply says`],
+    );
+    return isGiven ? answer : undefined;
   }
 
   answerFrom(pages: Safe[][]): Promise<Safe> {
