@@ -12,6 +12,16 @@ const titlesOf = (cards: { title: string }[]) =>
 describe('a card', () => {
   beforeAll(() => void (rig.site.routes['/done'] = 'Done'));
 
+  test('comes once for a reply whose recipient is first met on the card', async () => {
+    const { on, cards } = await rig.open(`<form method="post" action="/done">
+      <input name="to" style="display: none" value="ines@post.example">
+      <label>Message <textarea name="m"></textarea></label>
+      <button type="button" onclick="form.submit()">Send</button></form>`);
+    await on('Message', 'type', { text: 'Noon suits me.' });
+    await on('Send', 'click');
+    expect(cards.map(({ details }) => details?.[0])).toEqual(['To: [EMAIL_1]']);
+  });
+
   test('comes once for a reply, with its recipient and text', async () => {
     const { on, cards } = await rig.open(`<button onclick="draft.hidden = false">Reply</button>
       <form id="draft" hidden method="post" action="/done"><label>To <input name="to" value="ines@post.example"></label>
@@ -432,7 +442,7 @@ describe('a card in a list', () => {
   });
 
   test('takes the verb from the request where the control only shows a state', async () => {
-    const mark = `fetch('/done', { method: 'POST', body: new URLSearchParams({ action: 'mark', flag: 'flagged' }) })`;
+    const mark = `fetch('/done', { method: 'POST', body: new URLSearchParams({ task: 'mail', action: 'mark', flag: 'flagged' }) })`;
     const { call, cards } = await rig.open(
       table(`<a href="#" onclick="${mark}; return false">Not flagged</a>`),
       CAREFUL,

@@ -30,6 +30,8 @@ const LONGEST_REQUEST = 50_000;
 export interface Masking {
   masker: Masker;
   url: string;
+  /** The address of the page that the text is from. */
+  heldBy?: string | undefined;
   /** The masked values that the model has entered anywhere. */
   entered?: KnownValue[] | undefined;
   signal?: AbortSignal | undefined;
@@ -40,10 +42,13 @@ async function mask(
   context: SourcedPassage['context'],
   masking: Masking,
 ): Promise<Safe> {
-  const { masker, url, entered = [], signal } = masking;
+  const { masker, url, heldBy, entered = [], signal } = masking;
   if (text.trim() === '') return safe`(empty)`;
   if (text.length > LONGEST_SCANNED) return safe`(${text.length} characters)`;
-  const [passage] = await masker.maskPassages([{ text, context, url, echoed: true }], signal);
+  const [passage] = await masker.maskPassages(
+    [{ text, context, url, heldBy, echoed: true }],
+    signal,
+  );
   const masked = passage?.excerpt() ?? safe``;
   // A value as short as a month is masked only in the field that got it.
   const words = new Set(masked.replace(/\[[\w.]+\]/g, ' ').split(/[^\p{L}\p{N}]+/u));

@@ -203,6 +203,11 @@ function toldOnce(details: Detail[]): Detail[] {
   return details.filter((it) => it.owner ?? (it.was === undefined || !owned.includes(told(it))));
 }
 
+function maskingOf(masker: Masker, subject: Subject, signal: AbortSignal | undefined): Masking {
+  const { url, entered, evidence } = subject;
+  return { masker, url, heldBy: evidence?.element && addressOf(evidence.element), entered, signal };
+}
+
 /** The change in the page's own words where the page has any, and else the step that makes it. */
 export async function cardTitle(
   masker: Masker,
@@ -210,14 +215,14 @@ export async function cardTitle(
   classes: ProtectedClass[],
   signal?: AbortSignal,
 ): Promise<Safe> {
-  const { deed, quoted = '', url, hidesAddress, evidence, entered } = subject;
+  const { deed, quoted = '', url, hidesAddress, evidence } = subject;
   const host = hidesAddress ? 'another site' : hostAt(url);
   const headline = evidence && !classes.includes('sign-in') && headlineOf({ ...evidence, classes });
   if (headline) {
     const last = headline.at(-1);
     // A tick ends in "on" itself.
     const comma = typeof last === 'object' && last.text === 'on' ? ',' : '';
-    return maskedPhrase([...headline, `${comma} on ${host}`], { masker, url, entered, signal });
+    return maskedPhrase([...headline, `${comma} on ${host}`], maskingOf(masker, subject, signal));
   }
   // Masked before it is cut: half a card number would not be recognised.
   const { heading } = wordsAsCell(quoted, evidence?.element);
@@ -235,7 +240,7 @@ export async function writeCard(
   concerns: Concerns,
   signal: AbortSignal | undefined,
 ): Promise<ApprovalRequest> {
-  const { url, target, hidesAddress, entered, rows = [] } = subject;
+  const { url, target, hidesAddress, rows = [] } = subject;
   const name = (address: string): string => (hidesAddress ? 'another site' : hostAt(address));
   const address = hidesAddress ? [{ placeholder: 'Address', value: url }] : [];
   const { classes, newSite, isUnknownChange } = concerns;
@@ -244,7 +249,7 @@ export async function writeCard(
   const evidence = onlyOpens || classes.includes('sign-in') ? undefined : subject.evidence;
   const details = evidence ? toldOnce(detailsOf({ ...evidence, classes })) : [];
   const request = hidesAddress || onlyOpens ? undefined : subject.request;
-  const masking = { masker, url, entered, signal };
+  const masking = maskingOf(masker, subject, signal);
   const title = await cardTitle(masker, { ...subject, evidence }, classes, signal);
   const lines = await maskedDetails(details, request, masking);
   const fields = evidence?.element?.form?.fields ?? [];

@@ -20,6 +20,8 @@ export interface Source {
   url?: string;
   /** The model wrote it or could have, so showing it gives no host a claim on the values in it. */
   echoed?: boolean;
+  /** The page that an echoed text stood in. A value that is met there for the first time came from no other host. */
+  heldBy?: string | undefined;
   /** It runs several of a page's texts together, so a guess in it may span two, and is not looked for elsewhere. */
   joined?: boolean;
 }

@@ -37,8 +37,10 @@ export function learnFinding(
   const entry =
     (finding.kind === 'NAME' && mayBeModelsOwn(passage) && table.nameMeantBy(value)) ||
     table.alone(table.learn(value, finding.kind, staysInItsPlace(value, finding, passage)));
+  const isNew = table.size > size;
   // Nobody guesses a token, so one that is first met in a site's addresses is that site's own.
-  const isSitesToken = table.size > size && entry.kind === 'SECRET' && passage.context?.isUrl;
+  const isSitesToken = isNew && entry.kind === 'SECRET' && passage.context?.isUrl;
   if (!passage.echoed || isSitesToken) claim(entry, passage.url);
+  else if (isNew && !entry.whole && entry.value === value) claim(entry, passage.heldBy);
   return entry.placeholder;
 }

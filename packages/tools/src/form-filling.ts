@@ -1,7 +1,7 @@
 // Several fields in the order given, since one may bring up or fill the next.
 import type { PageElement } from '@chaperone/browser';
 import { ChaperoneError, type Safe } from '@chaperone/core';
-import { joinSafe } from '@chaperone/privacy';
+import { joinSafe, safe } from '@chaperone/privacy';
 import type { Call } from './call.ts';
 import { setChecked } from './checking.ts';
 import { isNativeMenu, pickNative, readyMenu } from './choosing.ts';
@@ -92,5 +92,6 @@ export async function fillFields(
       `${error.message}\nThe rest was not filled. Before that:\n${joinSafe(done)}`,
     );
   }
-  return joinSafe(done);
+  // A batch's report keeps only a step's first line.
+  return joinSafe([fields.length > 1 && safe`Filled in ${fields.length} fields.`, ...done]);
 }

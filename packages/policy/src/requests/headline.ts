@@ -130,9 +130,9 @@ function ofCell(
 /** A control that shows a state or a place, such as "Not flagged" or "Drafts". Only the request has the verb. */
 function ofRequest({ request }: RequestEvidence, shown: string, which: Phrase): Phrase | undefined {
   const words = wordsInCode(shown);
-  const [verb, ...others] = request?.operations ?? [];
-  if (!verb || others.length > 0 || words.includes(verb) || words.length < SHORTEST_ECHO)
-    return undefined;
+  // The last is the narrowest, as in `?task=mail&action=mark`.
+  const verb = request?.operations.at(-1);
+  if (!verb || words.includes(verb) || words.length < SHORTEST_ECHO) return undefined;
   const echo = request?.fields.find(({ value }) => {
     const sent = wordsInCode(value);
     const isAlike = words.includes(sent) || sent.endsWith(words);
