@@ -50,6 +50,17 @@ function actsOnSameItems(one: RequestFacts, other: RequestFacts): boolean {
   return shapeOf(one) === shapeOf(other) && items(one) !== '' && items(one) === items(other);
 }
 
+/** The page that asks may have a command of its own, and write the ids in its own way. */
+function deletesOnlyItemsOf(first: RequestFacts, second: RequestFacts): boolean {
+  const bare = (id: string): string => id.replace(/^[["]+|[\]"]+$/g, '');
+  const listed = first.fields.filter(({ path }) => path.endsWith('[]')).map(({ value }) => value);
+  const approved = [...itemsOf(first), ...listed].map(bare);
+  const items = itemsOf(second).map(bare);
+  return (
+    first.path === second.path && items.length > 0 && items.every((id) => approved.includes(id))
+  );
+}
+
 export function approvedFor(record: ActionRecord | undefined): ProtectedClass[] {
   return record && Date.now() < record.allowedAt + YES_LASTS_MS ? record.grant.classes : [];
 }
@@ -79,10 +90,11 @@ export function coverOf(write: WriteRecord, facts: RequestFacts): Cover {
       ? { classes: ['sign-in'], unknownChange: true }
       : NOTHING;
   const isFirst = sentBy(record).length === 0;
-  if (confirms)
-    return isFirst && actsOnSameItems(confirms, facts)
-      ? { ...NOTHING, classes: approved }
-      : NOTHING;
+  if (confirms) {
+    if (isFirst && actsOnSameItems(confirms, facts)) return { ...NOTHING, classes: approved };
+    const deletes = isFirst && approved.includes('delete') && deletesOnlyItemsOf(confirms, facts);
+    return deletes ? { ...NOTHING, classes: ['delete'] } : NOTHING;
+  }
   // The yes to an address is not one to whatever the page there sends.
   if (
     record.action.kind === 'navigate' &&

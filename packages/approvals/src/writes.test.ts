@@ -130,6 +130,20 @@ describe('a yes to a click', () => {
     expect(person.cards).toHaveLength(cards);
     expect(person.cards[0]!.details).toContain('Items: 2');
   });
+
+  test.each([
+    ['?action=delete&pk=["[2]","[6]"]', 1],
+    ['?action=delete&pk=["[2]","[7]"]', 2],
+    ['?action=delete', 2],
+    ['users?action=delete&pk=["[2]","[6]"]', 2],
+  ])('covers another form, %s, only for rows that were ticked', async (address, cards) => {
+    const { click, request, person } = setUp();
+    await click(button('Go'));
+    await request(new URL('?action=rows', SHOP).href, 'type=delete&check[]=[2]&check[]=[6]');
+    await click(sure());
+    await request(new URL(address, SHOP).href, 'confirm=1');
+    expect(person.cards).toHaveLength(cards);
+  });
 });
 
 test('a page that retries a refused write does not ask again until the next action', async () => {
