@@ -15,7 +15,7 @@ const MAY_IMPORT = Object.entries({
   'packages/approvals/': ['core', 'policy', 'privacy'],
   'packages/tools/': ['core', 'browser', 'privacy', 'policy', 'approvals', 'vault'],
   'packages/runs/': ['core', 'privacy', 'approvals', 'tools'],
-  'packages/agent/': ['core', 'runs', 'tools', 'providers'],
+  'packages/agent/': ['core', 'policy', 'runs', 'tools', 'providers'],
   'packages/workflows/': ['core', 'approvals', 'runs', 'tools'],
   'packages/undo/': ['core', 'approvals', 'runs', 'tools'],
   'packages/mcp/': ['core', 'runs', 'tools'],

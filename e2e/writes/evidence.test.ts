@@ -152,7 +152,7 @@ describe('a card', () => {
       DENYING,
     );
     await attempt('click', { ref: await ref('link "Yes"') });
-    expect(cards.map(({ details }) => details)).toEqual([expect.arrayContaining(['active: 0'])]);
+    expect(cards.map(({ details }) => details)).toEqual([expect.arrayContaining(['Active: 0'])]);
     expect(cards.map(titleOf)).toEqual(['Active of ‘Front desk’: yes → no']);
   });
 

@@ -90,7 +90,7 @@ test('a button that fails its second look is not clicked', async () => {
 
 test('a page that is relevant and lacks the answer does not end the search', async () => {
   const replies = ['They want information', 'The page is relevant', 'It does not say.'];
-  const { next } = guided([...replies, 'The reply says'], 'When is it?');
+  const { next } = guided([...replies, 'The answer was not found'], 'When is it?');
   expect(await next(BOOKING)).toEqual([{ name: 'click', input: { ref: 'e2' } }]);
 });
 

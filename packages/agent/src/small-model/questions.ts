@@ -59,8 +59,8 @@ export class Questions {
     // A page can be about the right thing, and still lack the answer.
     const answer = await this.#answer(start);
     const isGiven = await this.#isFirst(
-      safe`Question: ${this.#task}\nReply:\n${fence(answer)}\nDoes the reply give the answer, or does it say that information is missing?`,
-      [safe`The reply gives`, safe`The reply says`],
+      safe`Question: ${this.#task}\nReply:\n${fence(answer)}\nWas the answer found or not found?`,
+      [safe`The answer was found`, safe`The answer was not found`],
     );
     return isGiven ? answer : undefined;
   }
