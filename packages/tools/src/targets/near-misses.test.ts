@@ -17,6 +17,8 @@ test.each([
   ['*(4)*', 'Boxes (42)', false],
   ['*Plan *', 'Planning', false],
   ['*保存*', '変更を保存する', true],
+  ['More for*Summer*', "More for 'Summer sale'", true],
+  ['*t save', "Don't save", false],
   ['*', 'Anything', false],
 ])('the pattern %s on “%s” gives %s', (pattern, name, fits) => {
   expect(fitsPattern(name, pattern)).toBe(fits);

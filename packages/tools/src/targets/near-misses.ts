@@ -8,8 +8,9 @@ const MOST_WORDS_ADDED = 2;
 const CHANGES_THE_MEANING =
   /^(all|every\w*|other\w*|selected|no|not|don't|never|without|cancel|undo|stop)$/;
 
-/** Icons and marks are no part of a name, except the sign that tells issue #30 from April 30. */
-const wordsIn = (text: string): string[] => plainText(text).match(/[\p{L}\p{N}'_]+|#/gu) ?? [];
+/** Icons, quotes and other marks are no part of a name, except the sign that tells issue #30 from April 30. */
+const wordsIn = (text: string): string[] =>
+  plainText(text).match(/[\p{L}\p{N}_]+(?:'[\p{L}\p{N}_]+)*|#/gu) ?? [];
 
 /** A piece of a pattern starts a word, so "*read" is not "Unread". A number, a placeholder or a space ends one. */
 function asSought(piece: string): string {
