@@ -25,7 +25,6 @@ const HOPELESS = { times: 5, ms: 50 };
 export function likelyDevices(): string[] {
   const { CHAPERONE_DEVICE, VK_ICD_FILENAMES } = process.env;
   if (CHAPERONE_DEVICE) return CHAPERONE_DEVICE === 'cpu' ? [] : [CHAPERONE_DEVICE];
-  if (process.platform === 'win32') return ['dml', 'webgpu'];
   if (process.platform === 'darwin') return ['coreml', 'webgpu'];
   const hasNvidia = existsSync('/dev/nvidia0');
   const hasVulkan = hasNvidia || existsSync('/dev/dri') || VK_ICD_FILENAMES !== undefined;

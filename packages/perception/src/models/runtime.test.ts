@@ -15,6 +15,22 @@ afterEach(() => {
   vi.resetModules();
 });
 
+test.each([
+  ['', false],
+  ['cpu', true],
+])('on Windows, with CHAPERONE_DEVICE “%s”, the native runtime is used: %s', async (device, is) => {
+  const { loadRuntime } = await import('./runtime.ts');
+  // It picks its binary by the platform, so it is loaded before that is changed.
+  await import('onnxruntime-node');
+  vi.stubEnv('CHAPERONE_DEVICE', device);
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  onTestFinished(() => {
+    platform.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  expect((await loadRuntime()).isNative).toBe(is);
+});
+
 test('where the native runtime does not load, WebAssembly finds the name', async () => {
   const perceiver = await perceiverWithout('onnxruntime-node');
   const [findings] = await perceiver.findInText([{ text: TEXT }], []);
