@@ -5,7 +5,7 @@ import { setUp } from './set-up.test-data.ts';
 const keepWith = (day: string) =>
   button('Keep', {
     submits: true,
-    form: form({ fields: [field('Day', {}, { value: day }).field!] }),
+    form: form({ sends: `day=${day}`, fields: [field('Day', {}, { value: day }).field!] }),
   });
 
 test.each([
@@ -27,3 +27,17 @@ test.each([
     expect(after.person.cards.map(({ title }) => title)).toEqual(titles);
   },
 );
+
+test.each([
+  ['tuesday', 'is recorded', 1],
+  ['tuesday', 'was cut off', 1],
+  ['wednesday', 'is recorded', 0],
+])('a repeat is asked about before the press: %s, where the request %s', async (day, was, n) => {
+  const before = setUp();
+  await before.click(keepWith('tuesday'));
+  if (was === 'is recorded') await before.request('https://shop.example/next', 'day=tuesday');
+
+  const after = setUp({}, '', { past: before.run.saved() });
+  await after.click(keepWith(day));
+  expect(after.person.cards).toHaveLength(n);
+});

@@ -6,6 +6,7 @@ import {
   type ProtectedClass,
   type Safe,
 } from '@chaperone/core';
+import { effectOf, formPostOf } from '@chaperone/policy';
 import { safe } from '@chaperone/privacy';
 import { z } from 'zod';
 import {
@@ -208,8 +209,9 @@ export class PastActions {
     const now = record && asPastAction(record, true);
     const content = change.content ?? now?.sent[0]?.content;
     const kinds = change.classes.filter((each) => COUNTS_AS_A_KIND.includes(each));
-    if (kinds.length === 0 && (change.classes.includes('sign-in') || change.content === undefined))
-      return undefined;
+    if (kinds.length === 0 && change.classes.includes('sign-in')) return undefined;
+    if (kinds.length === 0 && change.content === undefined)
+      return record && this.#repeatedByPress(record);
     const isOfKind = ({ site, classes }: Pick<PastAction, 'site' | 'classes'>): boolean =>
       [change.site, ''].includes(site) &&
       (kinds.length > 0
@@ -233,6 +235,20 @@ export class PastActions {
       isRepeat: repeated.length > 0,
       mustAsk: repeated.length > 0 || kinds.length > 0,
     };
+  }
+
+  /** Asked before the press, because a kill just after it would leave its request with nobody to hold it. */
+  #repeatedByPress(record: ActionRecord): Recorded | undefined {
+    const now = asPastAction(record, true);
+    if (now.how === 'other') return undefined;
+    const sendsForm = formPostOf(record.cause.element) && effectOf(record.action).sendsFields;
+    const actions = this.#actions.filter(
+      (past) =>
+        repeatsStep(now, past) &&
+        now.form === past.form &&
+        (sendsForm || past.sent.some((write) => !wasTurnedDown(write))),
+    );
+    return actions.length > 0 ? { actions, isRepeat: true, mustAsk: true } : undefined;
   }
 
   /** The person has seen these, and wants the change all the same. */
