@@ -103,6 +103,13 @@ test('a task that orders a purchase is offered no deletion, and does not end at 
   expect(moves).toEqual([{ name: 'click', input: { ref: 'e4' } }]);
 });
 
+test('an end with no change says so', async () => {
+  const { next, did } = guided([ACTION, 'Nothing']);
+  did('Clicked “Fares”.');
+  const answer = 'I sent no change. I only did this:\n- Clicked “Fares”.';
+  expect(await next(BOOKING)).toMatchObject([{ name: 'done', input: { answer } }]);
+});
+
 test('a button that has sent a change is not offered again, even after an interruption', async () => {
   const { next, did, resume, offered } = guided([ACTION, MORE, pick('Fares')]);
   did('Clicked “Reserve”.', sent());

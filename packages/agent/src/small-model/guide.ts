@@ -42,7 +42,9 @@ function isBeyondGuide(entry: TranscriptEntry): boolean {
 /** The steps speak for themselves, and cannot claim what did not happen. */
 function report(steps: PastStep[], lead?: Safe, gaveUp = lead !== undefined): Move[] {
   const lines = steps.filter(({ tool }) => tool !== 'done').map(({ line }) => safe`- ${line}`);
-  const answer = joinSafe([lead ?? safe`This is what I did:`, ...lines]);
+  const hasChanged = steps.some(({ change }) => change);
+  const plain = hasChanged ? safe`This is what I did:` : safe`I sent no change. I only did this:`;
+  const answer = joinSafe([lead ?? plain, ...lines]);
   return [{ name: 'done', input: { answer, gave_up: gaveUp } }];
 }
 
