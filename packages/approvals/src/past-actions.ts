@@ -155,9 +155,13 @@ function isInDoubt({ isLast, settled, sent, how }: PastAction): boolean {
   return isLast && (!settled || (sent.length === 0 && how !== 'other'));
 }
 
+const stored = ({ sent }: PastAction): PastAction['sent'] =>
+  sent.filter((write) => !wasTurnedDown(write));
+
 /** What the record knows of how an action ended. Undefined if it sent nothing that may be stored. */
-export function outcomeOf({ summary, sent, settled, how }: PastAction): Safe | undefined {
-  const kept = sent.filter((write) => !wasTurnedDown(write));
+export function outcomeOf(past: PastAction): Safe | undefined {
+  const { summary, settled, how } = past;
+  const kept = stored(past);
   const status = kept.map(({ answer }) => answer).find((it) => typeof it === 'number' && it < 400);
   if (typeof status === 'number')
     return safe`This was sent, and the server answered ${status}, so do not repeat it: ${summary}`;
@@ -211,14 +215,12 @@ export class PastActions {
     const kinds = change.classes.filter((each) => COUNTS_AS_A_KIND.includes(each));
     if (kinds.length === 0 && change.classes.includes('sign-in')) return undefined;
     if (kinds.length === 0 && change.content === undefined)
-      return record && this.#repeatedByPress(record);
+      return record && now && this.#repeatedByPress(record, now);
     const isOfKind = ({ site, classes }: Pick<PastAction, 'site' | 'classes'>): boolean =>
       [change.site, ''].includes(site) &&
       (kinds.length > 0
         ? kinds.some((each) => classes.includes(each))
         : !classes.some((each) => each !== 'move-value'));
-    const stored = (past: PastAction): PastAction['sent'] =>
-      past.sent.filter((it) => !wasTurnedDown(it));
     const repeated = this.#actions.filter(
       (past) =>
         stored(past).some((it) => it.content === content) || (now && repeatsStep(now, past)),
@@ -238,15 +240,12 @@ export class PastActions {
   }
 
   /** Asked before the press, because a kill just after it would leave its request with nobody to hold it. */
-  #repeatedByPress(record: ActionRecord): Recorded | undefined {
-    const now = asPastAction(record, true);
+  #repeatedByPress(record: ActionRecord, now: PastAction): Recorded | undefined {
     if (now.how === 'other') return undefined;
     const sendsForm = formPostOf(record.cause.element) && effectOf(record.action).sendsFields;
     const actions = this.#actions.filter(
       (past) =>
-        repeatsStep(now, past) &&
-        now.form === past.form &&
-        (sendsForm || past.sent.some((write) => !wasTurnedDown(write))),
+        repeatsStep(now, past) && now.form === past.form && (sendsForm || stored(past).length > 0),
     );
     return actions.length > 0 ? { actions, isRepeat: true, mustAsk: true } : undefined;
   }
@@ -265,9 +264,7 @@ function repeatsStep(now: PastAction, past: PastAction): boolean {
     now.control === past.control || (ways.includes('enter-key') && !ways.includes('other'));
   // A form gets a new token each time, under any name, so its request may differ where the step does not.
   const wasSent =
-    past.sent.some((write) => !wasTurnedDown(write)) &&
-    now.control === past.control &&
-    now.items === past.items;
+    stored(past).length > 0 && now.control === past.control && now.items === past.items;
   const mayHaveBeenSent = isInDoubt(past) && isSameWay;
   if ((wasSent || mayHaveBeenSent) && now.form !== undefined && now.form === past.form) return true;
   const wasSentSo = wasSent && now.typed.length === past.typed.length;
