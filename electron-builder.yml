@@ -16,7 +16,7 @@ files:
   - dist/cli/**
   - dist/desktop/**
   - dist/extension/**
-  - packages/perception/data/name-model/**
+  - packages/perception/data/**
   - resources/**
   - '!resources/bin'
   - '!**/*.map'
@@ -34,6 +34,7 @@ asarUnpack:
 extraResources:
   - { from: resources/bin, to: bin }
   - { from: packages/perception/data/name-model/LICENSE.md, to: licences/name-model.md }
+  - { from: packages/perception/data/face-model/LICENSE.md, to: licences/face-model.md }
   - { from: models/names/notices.txt, to: licences/word-lists.txt }
 
 electronFuses:

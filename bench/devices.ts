@@ -8,7 +8,7 @@ import { defaultModelsFolder } from '../packages/perception/src/models/folder.ts
 import {
   modelFilesIn,
   shippedModelFolder,
-} from '../packages/perception/src/models/name-model-files.ts';
+} from '../packages/perception/src/models/shipped-files.ts';
 import { loadNameModel, loadPiecer } from '../packages/perception/src/models/name-model.ts';
 import { openTagger } from '../packages/perception/src/models/name-session.ts';
 import { batchOf, groupsOf, windowsOf } from '../packages/perception/src/models/windows.ts';
@@ -61,7 +61,7 @@ async function compare<Input>(
   });
 }
 
-const read = modelFilesIn(shippedModelFolder());
+const read = modelFilesIn(shippedModelFolder('name-model'));
 const piece = await loadPiecer(read);
 const table = new WordTable(await read('words.table'));
 const windows = readFileSync(textsFile, 'utf8')

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { COMMAND, environmentOf, finished, type Finished } from '../rig/command.ts';
 
 const ROOT = path.join(COMMAND, '../../..');
-const MODEL = 'packages/perception/data/name-model';
+const MODEL = 'packages/perception/data';
 
 /** Runs `redact` from a copy of the built command that lacks a folder. */
 async function redactWithout(lacking: string): Promise<Finished> {

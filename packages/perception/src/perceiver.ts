@@ -1,6 +1,6 @@
 import { ChaperoneError, messageOf, type Perceiver, unlessAborted } from '@chaperone/core';
 import { lazy } from './lazy.ts';
-import { modelFilesIn, shippedModelFolder } from './models/name-model-files.ts';
+import { modelFilesIn, shippedModelFolder } from './models/shipped-files.ts';
 import type { NameModel } from './models/name-model.ts';
 
 export interface PerceiverOptions {
@@ -30,7 +30,7 @@ async function openNameModel(folder: string): Promise<NameModel> {
 /** Detection in this process. Its parts load on first use, so that importing it costs nothing. */
 export function createPerceiver({
   modelsFolder,
-  nameModelFolder = shippedModelFolder(),
+  nameModelFolder = shippedModelFolder('name-model'),
   allowGpu = () => true,
 }: PerceiverOptions): LocalPerceiver {
   const painter = lazy(() => import('./pixels/paint.ts'));

@@ -9,7 +9,7 @@ import { chromiumPath } from '../../../../e2e/rig/chromium.ts';
 import { createPerceiver, type LocalPerceiver } from '../perceiver.ts';
 import { refineWith } from '../text/model-findings.ts';
 import { TextFinder } from '../text/text-finder.ts';
-import { shippedModelFolder } from './name-model-files.ts';
+import { shippedModelFolder } from './shipped-files.ts';
 
 const modelsFolder = path.join(tmpdir(), 'chaperone-no-models');
 
@@ -71,7 +71,7 @@ describe('the model in the package', () => {
   });
 
   test('takes less than 50 MB', async () => {
-    const folder = shippedModelFolder();
+    const folder = shippedModelFolder('name-model');
     const files = await Promise.all(
       (await readdir(folder)).map((name) => stat(path.join(folder, name))),
     );
@@ -84,7 +84,7 @@ describe('the model in the package', () => {
     onTestFinished(() => own.close().then(() => rm(nameModelFolder, { recursive: true })));
     await expect(valuesIn(own, UNLISTED)).rejects.toThrow(/is missing.*Install Chaperone again/);
 
-    await cp(shippedModelFolder(), nameModelFolder, { recursive: true });
+    await cp(shippedModelFolder('name-model'), nameModelFolder, { recursive: true });
     const weights = await open(path.join(nameModelFolder, 'tagger.weights'), 'r+');
     await weights.write('damage', 500_000).finally(() => weights.close());
     await expect(valuesIn(own, UNLISTED)).rejects.toThrow('tagger.weights is damaged');

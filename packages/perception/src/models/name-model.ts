@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import type { Span } from '@chaperone/core';
 import { type DeviceChoice, placeModel, sameOdds } from './device-choice.ts';
-import type { ReadModelFile } from './name-model-files.ts';
+import type { ReadModelFile } from './shipped-files.ts';
 import { type NameSession, ODDS, openScreen, openTagger } from './name-session.ts';
 import { Vocabulary } from './vocabulary.ts';
 import { type Batch, batchOf, groupsOf, type Window, windowsOf } from './windows.ts';

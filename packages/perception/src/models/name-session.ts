@@ -1,6 +1,6 @@
 import type { Runner } from './devices.ts';
 import { inFixedShapes } from './fixed-shapes.ts';
-import type { ReadModelFile } from './name-model-files.ts';
+import type { ReadModelFile } from './shipped-files.ts';
 import { loadRuntime, sessionOptions } from './runtime.ts';
 import type { Batch } from './windows.ts';
 import { MARK } from './word-pieces.ts';

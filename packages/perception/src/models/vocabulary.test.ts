@@ -1,10 +1,12 @@
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { modelFilesIn, shippedModelFolder } from './name-model-files.ts';
+import { modelFilesIn, shippedModelFolder } from './shipped-files.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 test('every shipped piece has the id and the score of its line', async () => {
-  const file = gunzipSync(await modelFilesIn(shippedModelFolder())('vocabulary.tsv.gz'));
+  const file = gunzipSync(
+    await modelFilesIn(shippedModelFolder('name-model'))('vocabulary.tsv.gz'),
+  );
   const vocabulary = new Vocabulary(file);
   const lines = file.toString().split('\n').slice(0, -1);
   const wrong = lines.filter((line, id) => {

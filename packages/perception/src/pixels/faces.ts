@@ -9,9 +9,9 @@ import {
   type Rect,
 } from '@chaperone/core';
 import { type Canvas, createCanvas } from '@napi-rs/canvas';
-import { type FaceModel, loadFaceModels, type Sighting } from './mediapipe.ts';
+import { type FaceNetwork, loadFaceNetworks, type Sighting } from './face-networks.ts';
 import { canvasOf, cropShades, frameOf, type Picture, type Shades, shadesOf } from './picture.ts';
-import { shadedPixels } from './views.ts';
+import { isShaded } from './views.ts';
 
 const SMALLEST_AVATAR = 20;
 /** Up to this size, a face that the near model misses is too small to tell whose it is. */
@@ -19,23 +19,23 @@ const ONE_FACE_ONLY = 72;
 /** The far model sees a face of a twelfth of its view, which in a tile is 24 px. */
 const TILE = 288;
 const TILE_OVERLAP = 0.2;
-/** The side of each model's input, and how much of it the picture fills. Both like a margin. */
-const NEAR = { side: 128, fill: 0.8 };
-const FAR = { side: 192, fill: 1 };
+/** How much of each model's input the picture fills. Both like a margin. */
+const FILL = { near: 0.8, far: 1, nearAgain: 0.55, farAgain: 0.5 };
 const MOST_SECOND_LOOKS = 16;
 const SURE = { near: 0.72, far: 0.62, together: 1.15, closeUp: 0.55 };
 /** The models box eyes to chin. Hair and ears give a person away too. */
 const HEAD = { side: 0.25, above: 0.55, below: 0.2 };
 
 const hasShading = (shades: Shades): boolean =>
-  shadedPixels(shades) > Math.min(150, areaOf(shades) / 10);
+  isShaded(shades, Math.min(150, areaOf(shades) / 10));
 
-function look(
-  model: FaceModel,
-  { side, fill }: typeof NEAR,
+async function look(
+  network: FaceNetwork,
+  fill: number,
   source: Canvas,
   view: Rect,
-): Sighting[] {
+): Promise<Sighting[]> {
+  const { side } = network;
   const scale = (side * fill) / Math.max(view.width, view.height);
   const { width, height } = scaleRect(view, scale);
   const [left, top] = [(side - width) / 2, (side - height) / 2];
@@ -44,7 +44,7 @@ function look(
   pen.fillRect(0, 0, side, side);
   pen.imageSmoothingQuality = 'high';
   pen.drawImage(source, view.x, view.y, view.width, view.height, left, top, width, height);
-  return model(pen.getImageData(0, 0, side, side)).map(({ bounds, score }) => {
+  return (await network.find(pen.getImageData(0, 0, side, side))).map(({ bounds, score }) => {
     const found = scaleRect({ ...bounds, x: bounds.x - left, y: bounds.y - top }, 1 / scale);
     return { bounds: { ...found, x: found.x + view.x, y: found.y + view.y }, score };
   });
@@ -81,7 +81,7 @@ function coverOf({ bounds: { x, y, width, height }, score }: Sighting, frame: Re
 export async function loadFaceFinder(): Promise<
   (picture: Picture, signal?: AbortSignal) => Promise<PictureCover[]>
 > {
-  const { near, far } = await loadFaceModels();
+  const { near, far } = await loadFaceNetworks();
 
   return async (picture, signal) => {
     const frame = frameOf(picture);
@@ -91,7 +91,7 @@ export async function loadFaceFinder(): Promise<
     const canvas = canvasOf(picture);
     const longest = Math.max(frame.width, frame.height);
 
-    const sightings = look(near, NEAR, canvas, frame);
+    const sightings = await look(near, FILL.near, canvas, frame);
     const isSure = ({ score, bounds }: Sighting): boolean =>
       score >= SURE.near ||
       (score >= SURE.closeUp && areaOf(bounds) > areaOf(frame) / (longest > ONE_FACE_ONLY ? 2 : 5));
@@ -104,7 +104,7 @@ export async function loadFaceFinder(): Promise<
     for (const view of views) {
       await nextTurn(undefined, { signal });
       if (!hasShading(cropShades(shades, view))) continue;
-      for (const sighting of look(far, FAR, canvas, view)) {
+      for (const sighting of await look(far, FILL.far, canvas, view)) {
         (sighting.score >= SURE.far ? faces : doubts).push(sighting);
       }
     }
@@ -121,8 +121,8 @@ export async function loadFaceFinder(): Promise<
           0,
           ...found.filter(({ bounds }) => isSame(bounds, doubt.bounds)).map(({ score }) => score),
         );
-      const nearScore = best(look(near, { ...NEAR, fill: 0.55 }, canvas, view));
-      const farScore = best(look(far, { ...FAR, fill: 0.5 }, canvas, view));
+      const nearScore = best(await look(near, FILL.nearAgain, canvas, view));
+      const farScore = best(await look(far, FILL.farAgain, canvas, view));
       if (farScore >= SURE.far || nearScore >= SURE.near || nearScore + farScore >= SURE.together) {
         faces.push({ bounds: doubt.bounds, score: Math.max(nearScore, farScore) });
       }

@@ -10,29 +10,29 @@ const REACH = 12;
 
 /** How much lighter each pixel is than the mean of the square around it. */
 export function contrastOf({ data, width, height }: Shades): Int16Array {
-  const stride = width + 1;
-  const sums = new Uint32Array(stride * (height + 1));
-  for (let y = 0; y < height; y++) {
-    for (let x = 0, row = 0; x < width; x++) {
-      row += data[y * width + x] ?? 0;
-      sums[(y + 1) * stride + x + 1] = (sums[y * stride + x + 1] ?? 0) + row;
-    }
-  }
   const contrast = new Int16Array(data.length);
+  // The square slides: each column's sum follows it down, and their sum follows it along a row.
+  const columns = new Int32Array(width + REACH);
+  const addRow = (y: number, sign: number): void => {
+    if (y < 0 || y >= height) return;
+    for (let x = 0, at = y * width; x < width; x++, at++)
+      columns[x] = (columns[x] ?? 0) + sign * (data[at] ?? 0);
+  };
+  const reachAt = (at: number, length: number): number =>
+    Math.min(length, at + REACH + 1) - Math.max(0, at - REACH);
+  const widths = Int32Array.from({ length: width }, (_, x) => reachAt(x, width));
+  for (let y = 0; y < REACH; y++) addRow(y, 1);
   for (let y = 0; y < height; y++) {
-    const top = Math.max(0, y - REACH);
-    const bottom = Math.min(height, y + REACH + 1);
-    for (let x = 0; x < width; x++) {
-      const left = Math.max(0, x - REACH);
-      const right = Math.min(width, x + REACH + 1);
-      const sum =
-        (sums[bottom * stride + right] ?? 0) -
-        (sums[bottom * stride + left] ?? 0) -
-        (sums[top * stride + right] ?? 0) +
-        (sums[top * stride + left] ?? 0);
-      contrast[y * width + x] =
-        (data[y * width + x] ?? 0) - sum / ((bottom - top) * (right - left));
+    addRow(y + REACH, 1);
+    const rows = reachAt(y, height);
+    let sum = 0;
+    for (let x = 0; x < REACH; x++) sum += columns[x] ?? 0;
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      sum += columns[x + REACH] ?? 0;
+      contrast[at] = (data[at] ?? 0) - sum / (rows * (widths[x] ?? 1));
+      if (x >= REACH) sum -= columns[x - REACH] ?? 0;
     }
+    addRow(y - REACH, -1);
   }
   return contrast;
 }

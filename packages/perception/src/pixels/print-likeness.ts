@@ -12,12 +12,13 @@ export interface Tones {
 
 export function tonesOf({ data }: Shades): Tones {
   const counts = new Uint32Array(256);
-  let [sum, squares] = [0, 0];
-  for (const shade of data) {
+  // By index, which is several times quicker than an iterator over a typed array.
+  for (let at = 0; at < data.length; at++) {
+    const shade = data[at] ?? 0;
     counts[shade] = (counts[shade] ?? 0) + 1;
-    sum += shade;
-    squares += shade * shade;
   }
+  const sum = counts.reduce((total, count, shade) => total + count * shade, 0);
+  const squares = counts.reduce((total, count, shade) => total + count * shade * shade, 0);
   const variance = squares / data.length - (sum / data.length) ** 2;
   const tones = { clarity: 0, cut: 128, ground: 0, evenness: 0 };
   let [below, belowSum, nearby] = [0, 0, 0];

@@ -8,15 +8,15 @@ export interface Shading {
   isClipped?: boolean;
 }
 
-/** Text, charts and icons are flat colours with hard edges. A photograph has gentle slopes. */
-export function shadedPixels({ data, width }: Shades): number {
+/** Text, charts and icons are flat colours with hard edges. A photograph has gentle slopes, on more than so many `pixels`. */
+export function isShaded({ data, width }: Shades, pixels: number): boolean {
   let gentle = 0;
-  for (let at = width + 1; at < data.length - width - 1; at++) {
+  for (let at = width + 1; gentle <= pixels && at < data.length - width - 1; at++) {
     const across = Math.abs((data[at - 1] ?? 0) - (data[at + 1] ?? 0));
     const down = Math.abs((data[at - width] ?? 0) - (data[at + width] ?? 0));
     if (across > 0 && across < 40 && down > 0 && down < 40) gentle++;
   }
-  return gentle;
+  return gentle > pixels;
 }
 
 /** Red on green can be plain to the eye and blank in grey. */
@@ -32,22 +32,24 @@ function channelView(picture: Picture, grey: Shades, channel: number): Shading[]
 }
 
 function stretched(grey: Shades, from: number, to: number): Shades {
-  const data = new Uint8ClampedArray(grey.data.length);
-  for (let at = 0; at < data.length; at++)
-    data[at] = (255 * ((grey.data[at] ?? 0) - from)) / (to - from);
-  return { ...grey, data: new Uint8Array(data.buffer) };
+  const shades = Uint8ClampedArray.from(
+    { length: 256 },
+    (_, shade) => (255 * (shade - from)) / (to - from),
+  );
+  const data = new Uint8Array(grey.data.length);
+  for (let at = 0; at < data.length; at++) data[at] = shades[grey.data[at] ?? 0] ?? 0;
+  return { ...grey, data };
 }
 
 export function viewsOf(picture: Picture): Shading[] {
   const grey = shadesOf(picture);
   // A caption over a photograph is nearly always pure white or pure black.
-  const captions: Shading[] =
-    shadedPixels(grey) > grey.data.length / 10
-      ? [
-          { shades: stretched(grey, 205, 255), thresholds: [60], isClipped: true },
-          { shades: stretched(grey, 0, 60), thresholds: [-60], isClipped: true },
-        ]
-      : [];
+  const captions: Shading[] = isShaded(grey, grey.data.length / 10)
+    ? [
+        { shades: stretched(grey, 205, 255), thresholds: [60], isClipped: true },
+        { shades: stretched(grey, 0, 60), thresholds: [-60], isClipped: true },
+      ]
+    : [];
   return [
     { shades: grey, thresholds: [-16, 16, -55, 55] },
     ...channelView(picture, grey, 0),

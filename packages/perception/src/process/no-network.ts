@@ -9,7 +9,7 @@ function refuse(): never {
 
 /**
  * Takes the network away from this thread's JavaScript, for good. It is there for libraries that
- * report on their use, as MediaPipe does; it is not a sandbox against native code.
+ * report on their use or fetch parts of themselves; it is not a sandbox against native code.
  */
 export function denyNetwork(): void {
   // HTTP, TLS and WebSocket clients all end in this one method.
