@@ -31,6 +31,8 @@ export function pageScript(): Plugin {
         format: 'iife',
         globalName: 'exported',
         target: 'chrome120',
+        // Each page that is opened is sent the script, and compiles it.
+        minify: true,
       });
       return `export default ${JSON.stringify(`(() => {${code}; return exported;})()`)};`;
     },

@@ -221,3 +221,20 @@ test('a target that is redrawn as it is scrolled to is found again, and pressed 
   await call('click', { target: { name: 'Far away' } });
   expect(await page('presses')).toBe(1);
 });
+
+test('a batch that drops its results still masks what a page that it passed has labelled', async () => {
+  rig.site.routes['/labelled'] = '<p>Password: tulip-Gravel-4471</p>';
+  rig.site.routes['/bare'] = '<p>You chose tulip-Gravel-4471 today.</p>';
+  const { call } = await rig.open('<p>Start');
+  const [labelled, bare] = [rig.site.url('/labelled'), rig.site.url('/bare')];
+  await call('batch', { code: `await navigate('${labelled}'); await navigate('${bare}')` });
+  expect(await call('snapshot')).toContain('You chose [PASSWORD_1] today.');
+});
+
+test('a step whose result the code reads tells what changed', async () => {
+  const { call } = await rig.open(
+    `<button onclick="this.after('Added ' + ++n)">Add</button><script>n = 0</script>`,
+  );
+  const code = `await click({ target: { name: 'Add' } }); return await click({ target: { name: 'Add' } })`;
+  expect(await call('batch', { code })).toMatch(/New or changed:\n.*Added 2/);
+});

@@ -135,3 +135,20 @@ test('a pause holds a batch between its steps, and a note ends it', async () => 
   expect(mock.requests[1]!.result).toMatch(/the person stepped in[^]*Clicked “Save”/);
   expect(mock.requests[1]!.raw).toContain('Once is enough.');
 });
+
+test('a task does not end unseen on a batch whose last step put up a question', async () => {
+  site.routes['/asks'] =
+    `<button onclick="box.showModal()">Tidy</button><dialog id="box">Sure?</dialog>`;
+  const code = `await click({ target: { name: 'Tidy' } })`;
+  mock.script.push(
+    {
+      calls: [
+        { tool: 'batch', input: { code } },
+        { tool: 'done', input: { answer: 'Tidied.' } },
+      ],
+    },
+    done('It asks first.'),
+  );
+  const { end } = await start('Tidy up', site.url('/asks'));
+  expect(await end).toMatchObject({ answer: 'It asks first.' });
+});

@@ -32,6 +32,8 @@ export class CallRunner {
   readonly #loopWatch = new LoopWatch();
   /** The reply's latest step of a batch that acted. It says what the batch has left on the page. */
   #lastStep: ToolResult | undefined;
+  /** The reply ends with `done`, which may stand only if the last step's whole report allows it. */
+  #finishesUnseen = false;
 
   constructor(options: LoopOptions, partners: Partners) {
     this.#options = options;
@@ -57,6 +59,7 @@ export class CallRunner {
     let last: Done | undefined;
     let isShort = false;
     goal.isPatchy = false;
+    this.#finishesUnseen = reply.calls.some(({ name }) => name === 'done');
     for (const result of results) {
       const isFinish = result.call.name === 'done';
       // Its answer was written for a job that went as planned.
@@ -135,7 +138,10 @@ export class CallRunner {
     const obstacle = supervisor.hasMessages() ? REMARKS.interrupted : budget.whyNoFurther();
     if (obstacle) return { text: obstacle, fault: 'stopped', pageReplaced: false };
     const mark = supervisor.pauseMark();
-    const result = await session.call(name, input, signal, origin);
+    const result = await session.call(name, input, signal, {
+      ...origin,
+      ...(this.#finishesUnseen && { isBrief: false }),
+    });
     if (supervisor.pauseMark() === mark) budget.countIfRefused(result);
     this.#noteWrites(name, result);
     const acts = session.tools().some((tool) => tool.name === name && !tool.readOnly);

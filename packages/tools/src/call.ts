@@ -30,7 +30,7 @@ import { awaitAutosave, leavesPage } from './autosave.ts';
 import { reportChange, type ChangeOptions } from './change-report.ts';
 import { noteContents } from './field-contents.ts';
 import type { LaterChecks } from './later-checks.ts';
-import type { ToolResult } from './tool-session.ts';
+import type { CallOrigin, ToolResult } from './tool-session.ts';
 import type { Viewer } from './viewer.ts';
 import type { Workspace } from './workspace.ts';
 import type { WriteReports } from './write-reports.ts';
@@ -61,11 +61,13 @@ export interface ToolSignature<Input extends z.ZodObject = z.ZodObject> {
 /** What a tool that is made of other tools needs. */
 export interface StepWays {
   /** Calls a tool the way that the caller would. */
-  step: (name: string, input: unknown) => Promise<ToolResult>;
+  step: (name: string, input: unknown, wanted?: Pick<CallOrigin, 'isBrief'>) => Promise<ToolResult>;
   /** All of the session's, on or off. */
   tools: ToolSignature[];
   /** This call is itself a step of such a tool. */
   isStep: boolean;
+  /** Only the first line of its result is kept. */
+  isBrief: boolean;
 }
 
 const LONGEST_NAME = 80;
@@ -262,6 +264,7 @@ export class Call {
       masker,
       signal,
       isUnread: !this.session.author.readsReports,
+      isBrief: this.ways.isBrief,
       followsAtOnce: this.ways.isStep,
       ...options,
     });

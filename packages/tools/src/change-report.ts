@@ -43,6 +43,8 @@ interface Reporting {
   signal: AbortSignal | undefined;
   /** Nobody reads the report, so the page is not read for it. */
   isUnread: boolean;
+  /** The same, but a model will see later pages, so reading this one is only put off. */
+  isBrief: boolean;
   /** No model has thought since the last action, so the view after that is the view before this. */
   followsAtOnce: boolean;
 }
@@ -172,11 +174,14 @@ function tabChange(tabs: Tabs, first: Tab, openBefore: Tab[]): Safe | false {
 export async function reportChange(
   first: Tab,
   act: () => Promise<void>,
-  { tabs, viewer, masker, signal, isUnread, followsAtOnce, ...options }: Reporting & ChangeOptions,
+  { tabs, viewer, masker, signal, ...options }: Reporting & ChangeOptions,
 ): Promise<Safe> {
-  const { frame, awaitsFollowUp, patienceMs = PATIENCE_MS } = options;
+  const { frame, awaitsFollowUp, patienceMs = PATIENCE_MS, isBrief, followsAtOnce } = options;
+  const isUnread = options.isUnread || isBrief;
   const ignoresContent = isUnread || options.ignoresContent === true;
-  const readable = !ignoresContent && !first.interrupted && !first.unresponsive;
+  // A value that this view labels may stand bare on the next, so masking must have seen it.
+  const wantsBefore = !ignoresContent || viewer.putOff.has(first);
+  const readable = wantsBefore && !first.interrupted && !first.unresponsive;
   const recent = followsAtOnce ? viewer.recentView(first) : undefined;
   const before = readable ? (recent ?? (await viewer.page(first, { signal }))) : undefined;
   const { generation } = first.frames.main;
@@ -201,12 +206,14 @@ export async function reportChange(
     tab.httpSignIn.wanted && tab.frames.main.generation !== generation && HTTP_SIGN_IN,
     tab.crashed && safe`The page crashed. Reload it, or navigate elsewhere.`,
   ].filter(Boolean);
+  if (isBrief && !options.ignoresContent) viewer.putOff.add(tab);
   const samePage = tab === first && tab.frames.main.generation === generation;
   if (tab.dialog || tab.crashed || (ignoresContent && samePage && tab.url === url))
     return joinSafe(events);
   const failed = tab.frames.main.failed && !tab.httpSignIn.wanted && safe`That page did not load.`;
   if (isUnread) {
     viewer.noteArrival(tab);
+    if (isBrief) viewer.putOff.add(tab);
     return joinSafe([...events, safe`Now at ${await viewer.address(tab.url)}`, failed]);
   }
   // The action has happened. Failing to read its result must not make it look undone.

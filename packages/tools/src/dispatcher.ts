@@ -36,6 +36,7 @@ export interface Order {
   input: unknown;
   signal: AbortSignal | undefined;
   stepOf: string[];
+  isBrief: boolean;
   takeStep: StepWays['step'];
 }
 
@@ -168,7 +169,7 @@ async function noteEntered({ approvals, workspace }: SessionParts, mark: number)
 export async function dispatch(
   session: SessionParts,
   toolbox: Toolbox,
-  { number, name, input, signal, stepOf, takeStep }: Order,
+  { number, name, input, signal, stepOf, isBrief, takeStep }: Order,
 ): Promise<{ result: ToolResult; toolEnded: Promise<unknown> }> {
   const { masker, watcher, workspace } = session;
   // One call waits on many things at once, and each listens for the stop.
@@ -183,6 +184,7 @@ export async function dispatch(
     step: takeStep,
     tools: toolbox.all,
     isStep: stepOf.length > 0,
+    isBrief,
   });
   const [pageBefore, mark] = [pageOf(session), session.approvals.run.records.mark];
   let recorded: (() => Promise<unknown>) | undefined;

@@ -12,6 +12,8 @@ import { PicturesAhead } from './pictures-ahead.ts';
 
 /** A script calls again sooner than this, and would only find the work in its way. */
 const IDLE_AFTER_MS = 60;
+/** The detectors of pictures are large, and loading them cannot be stopped, so that waits for longer. */
+const LULL_MS = 700;
 /** Detection cannot be stopped within a batch, so a real call waits for this much at most. */
 const CHARACTERS_AT_ONCE = 1000;
 
@@ -36,6 +38,7 @@ export class ReadingAhead {
   #idle = new AbortController();
   #calls = 0;
   #isPaused = false;
+  #hasHadLull = false;
   #waiting: Waiting | undefined;
 
   constructor(parts: SessionParts, inTurn: InTurn) {
@@ -51,13 +54,20 @@ export class ReadingAhead {
       if (--this.#calls > 0 || this.#isPaused) return;
       this.#idle = new AbortController();
       // Nothing here reaches a model, and a look that needs the same work reports its own failure.
-      void Promise.allSettled([this.#work(this.#idle.signal)]);
+      void Promise.allSettled([this.#work(this.#idle.signal), this.#warmUp(this.#idle.signal)]);
     });
   }
 
   setPaused(isPaused: boolean): void {
     this.#isPaused = isPaused;
     if (isPaused) this.#idle.abort();
+  }
+
+  async #warmUp(signal: AbortSignal): Promise<void> {
+    if (this.#hasHadLull) return;
+    await sleep(LULL_MS, undefined, { signal, ref: false });
+    this.#hasHadLull = true;
+    await this.#parts.viewer.perceiver.status();
   }
 
   async #work(signal: AbortSignal): Promise<void> {

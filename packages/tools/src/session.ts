@@ -20,6 +20,7 @@ import { joinSafe, mapEntries, safe, shorten, textManifest } from '@chaperone/pr
 import { MODEL, type Author } from './author.ts';
 import { awaitAutosave } from './autosave.ts';
 import { elements, rows } from './batch/reading.ts';
+import { prepareSandbox } from './batch/sandbox.ts';
 import { builtInTools } from './built-in/index.ts';
 import type { SessionParts } from './call.ts';
 import { availableTools, dispatch, type Order, type Toolbox } from './dispatcher.ts';
@@ -161,11 +162,14 @@ export function createToolSession(options: SessionOptions): ToolSession {
     return (await started).result;
   }
 
-  const call: ToolSession['call'] = (name, input, signal, { via = call, stepOf = [] } = {}) => {
-    const takeStep: Order['takeStep'] = (tool, given) =>
-      via(tool, given, signal, { via, stepOf: [...stepOf, name] });
-    const work = (): Promise<ToolResult> => carryOut({ name, input, signal, stepOf, takeStep });
-    return stepOf.length > 0 ? work() : asCaller(work);
+  const call: ToolSession['call'] = (name, input, signal, origin = {}) => {
+    const { via = call, stepOf = [], isBrief = false } = origin;
+    const takeStep: Order['takeStep'] = (tool, given, wanted) =>
+      via(tool, given, signal, { ...wanted, via, stepOf: [...stepOf, name] });
+    const work = (): Promise<ToolResult> =>
+      carryOut({ name, input, signal, stepOf, isBrief, takeStep });
+    if (stepOf.length > 0) return work();
+    return asCaller(work).finally(ahead && prepareSandbox);
   };
 
   return {

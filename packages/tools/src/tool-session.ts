@@ -87,6 +87,8 @@ export interface CallOrigin {
   via?: ToolSession['call'] | undefined;
   /** The tools, such as `batch`, that this call is a step of. */
   stepOf?: string[] | undefined;
+  /** The caller keeps only the first line of this step's result, so what changed need not be told. */
+  isBrief?: boolean | undefined;
 }
 
 /** One run's tabs and tools. The agent, workflows and MCP clients act through this and nothing else. */
@@ -107,9 +109,9 @@ export interface ToolSession {
   awaitAutosave(signal?: AbortSignal): Promise<void>;
   /** The writes that no result has told of yet, and those that have been answered since. */
   takeWrites(): Promise<MaskedWrite[]>;
-  /** What the model wrote down with the `note` tool. */
   /** The pages that loaded and were read since the last call, and the addresses that led to them. */
   takePagesRead(): Promise<PageAddress[]>;
+  /** What the model wrote down with the `note` tool. */
   notes(): Safe[];
   /** Streams the current tab, following the run from tab to tab, until the result is called. */
   watchFrames(viewer: FrameViewer): () => void;

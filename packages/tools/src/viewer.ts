@@ -60,6 +60,8 @@ export class Viewer {
   readonly readings = new Readings();
   /** Of the pages that loaded and were read, and of the redirects to them. Raw. */
   readonly addressesRead = new Set<string>();
+  /** The tabs that have not been read since a step that left out its report. */
+  readonly putOff = new WeakSet<Tab>();
   /** The refs in the last page map that came with a step. */
   lastShown: ReadonlySet<string> = new Set();
   readonly perceiver: Perceiver;
@@ -114,6 +116,7 @@ export class Viewer {
     };
     const capture = await capturePage(tab, { ...options, onText });
     await detecting;
+    this.putOff.delete(tab);
     this.followRefs(tab);
     this.noteArrival(tab);
     return capture;

@@ -18,7 +18,7 @@ import { ACTIONABLE_ROLES } from '../page/role-table.ts';
 import type { Frame } from '../tab/frames.ts';
 import type { ElementSighting } from '../tab/refs.ts';
 import type { Tab } from '../tab/tab.ts';
-import type { World } from '../tab/world.ts';
+import type { InspectedNode, World } from '../tab/world.ts';
 import { accessibleIdentity, measurePseudo, surveyFully } from './inspection.ts';
 import { sourceAt } from './picture-sources.ts';
 import { Placement, placementOf } from './placement.ts';
@@ -29,7 +29,7 @@ export interface AssemblyOptions {
   boxes: boolean;
   /** Set for a screenshot. A frame in any other session is moving, and is covered. */
   frozen?: Set<Session>;
-  /** Called once the top frame's layout has been noted, if it has no frames to wait for. */
+  /** Called once the top frame's layout has been noted, if no other frame's has to be. */
   onSurveyed?: () => void;
   signal?: AbortSignal | undefined;
 }
@@ -166,8 +166,11 @@ export class Assembly {
     const { generation } = frame;
     try {
       const children = await this.tab.frames.introduceChildren(frame);
-      const job = await surveyFully(world, scope, { frozen: frozen !== undefined, signal });
-      if (!frame.parent && children.length === 0) onSurveyed?.();
+      const { job, nodes } = await surveyFully(world, scope, {
+        frozen: frozen !== undefined,
+        signal,
+      });
+      if (!frame.parent && !children.some((child) => this.mayBeRead(child, nodes))) onSurveyed?.();
       const { tab } = this;
       const shapes = [...tab.refs.shapes];
       const reading = await readInSlices(world, job, { boxes, shapes, ...inherited }, signal);
@@ -191,6 +194,15 @@ export class Assembly {
     } finally {
       world.releaseHandles();
     }
+  }
+
+  /** False for a frame that is out of view, or that is covered whatever it shows. */
+  private mayBeRead(frame: Frame, inView: InspectedNode[]): boolean {
+    if (frame.failed) return false;
+    const { ownerNode } = frame;
+    return (
+      ownerNode === undefined || inView.some(({ backendNodeId }) => backendNodeId === ownerNode)
+    );
   }
 
   private async readEmbedded(

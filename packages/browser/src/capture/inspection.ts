@@ -39,12 +39,12 @@ export async function nodesListeningFor(
   return { click, hover, wheel };
 }
 
-/** Surveys until no unknown closed root is left. Returns the job that holds the survey. */
+/** Surveys until no unknown closed root is left. Returns the job that holds the survey, and the elements that it found. */
 export async function surveyFully(
   world: World,
   scope: ReadScope,
   { frozen = false, signal }: { frozen?: boolean; signal?: AbortSignal | undefined } = {},
-): Promise<number> {
+): Promise<{ job: number; nodes: InspectedNode[] }> {
   const listening = nodesListeningFor(world).catch(ignoreUnanswered);
   for (let depth = 0; depth < DEEPEST_CLOSED_ROOTS; depth++) {
     const job = randomInt(2 ** 40);
@@ -68,7 +68,7 @@ export async function surveyFully(
       void world
         .call('learnListeners', job, among(listeners?.click), among(listeners?.hover))
         .catch(ignoreUnanswered);
-      return job;
+      return { job, nodes };
     }
     await world.call('endJob', job);
     await Promise.all(unknown.map((root) => world.teach('learnShadowRoot', root)));

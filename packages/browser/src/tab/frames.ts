@@ -15,7 +15,8 @@ export class Frame {
   /** Refs by the ids of this document's script. */
   readonly refs = new Map<string, string>();
   private installing: Promise<World> | undefined;
-  private ownerNode: number | undefined;
+  /** Its `<iframe>`, once `owner` has been asked. */
+  ownerNode: number | undefined;
 
   constructor(id: string, session: Session) {
     this.id = id;

@@ -9,7 +9,8 @@ export type PageResult<Name extends keyof PageApi> = Awaited<ReturnType<PageApi[
 
 export const WORLD_NAME = 'chaperone';
 // Under a symbol, because an element's id could shadow a named global.
-export const WORLD_SCRIPT = `globalThis[Symbol.for('${WORLD_NAME}')] ??= ${entryScript}`;
+const INSTALLED = `globalThis[Symbol.for('${WORLD_NAME}')]`;
+export const WORLD_SCRIPT = `${INSTALLED} ??= ${entryScript}`;
 
 type AsyncName = {
   [Name in keyof PageApi]: ReturnType<PageApi[Name]> extends Promise<unknown> ? Name : never;
@@ -69,11 +70,11 @@ export class World {
       isolated,
       deadline,
     );
-    const installed = await session.send(
-      'Runtime.evaluate',
-      { expression: WORLD_SCRIPT, contextId },
-      deadline,
-    );
+    const evaluate = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> =>
+      session.send('Runtime.evaluate', { expression, contextId }, deadline);
+    // Only a document that is older than the run lacks the script.
+    let installed = await evaluate(INSTALLED);
+    if (!installed.result.objectId) installed = await evaluate(WORLD_SCRIPT);
     if (installed.exceptionDetails) throw new PageScriptError(installed.exceptionDetails);
     return new World(session, contextId, installed.result.objectId);
   }

@@ -16,7 +16,7 @@ const surveyedAt = new WeakMap<World, number>();
 async function learnClosedRoots({ actedAt }: Tab, world: World): Promise<void> {
   const last = surveyedAt.get(world) ?? -Infinity;
   if (last > actedAt && performance.now() - last < SURVEY_LASTS_MS) return;
-  const job = await surveyFully(world, 'document').finally(() => world.releaseHandles());
+  const { job } = await surveyFully(world, 'document').finally(() => world.releaseHandles());
   await world.call('endJob', job);
   surveyedAt.set(world, performance.now());
 }

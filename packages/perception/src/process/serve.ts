@@ -11,7 +11,7 @@ const WARM_UP = ['card', '“card”'].map(
   (word) => `Dear Zelvin, ${word} 12 Elm Street, Leeds. Phone: +44 20 7946 0958`,
 );
 const ONE_PIXEL = Buffer.from('R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7', 'base64');
-const LULL_MS = 700;
+const BLANK = { image: ONE_PIXEL, size: { width: 1, height: 1 }, boxes: [] };
 
 /** The body of the perception process. */
 export function servePerception(
@@ -36,21 +36,6 @@ export function servePerception(
     }
   });
 
-  // The picture detectors are large, so they wait until there has been work, and then for a lull.
-  let lull: NodeJS.Timeout | undefined;
-  let hasHadLull = false;
-  function loadPicturesIfIdle(): void {
-    if (running.size > 0) return;
-    hasHadLull = true;
-    const blank = { image: ONE_PIXEL, size: { width: 1, height: 1 }, boxes: [] };
-    void Promise.allSettled([perceiver.paint(blank), perceiver.status()]);
-  }
-  function afterCall(): void {
-    if (hasHadLull) return;
-    (lull ??= setTimeout(loadPicturesIfIdle, LULL_MS).unref()).refresh();
-    if (running.size === 0) void Promise.allSettled([warmUpForPages()]);
-  }
-
   async function perform<T>(
     ticket: Ticket,
     work: (signal: AbortSignal) => Promise<T>,
@@ -67,7 +52,7 @@ export function servePerception(
       throw new ChaperoneError('failed', message, { cause: error });
     } finally {
       running.delete(ticket.id);
-      afterCall();
+      if (running.size === 0) void Promise.allSettled([warmUpForPages()]);
     }
   }
 
@@ -84,7 +69,11 @@ export function servePerception(
     scanSource: (ticket, source) =>
       perform(ticket, (signal) => perceiver.scanSource(source, signal)),
     paint: (ticket, request) => perform(ticket, (signal) => perceiver.paint(request, signal)),
-    status: (ticket) => perform(ticket, () => perceiver.status()),
+    status(ticket) {
+      // It loads the detectors of pictures, and whoever needs those will also paint.
+      void Promise.allSettled([perceiver.paint(BLANK)]);
+      return perform(ticket, () => perceiver.status());
+    },
     cancel: (id) => running.get(id)?.abort(),
   } satisfies PerceptionCalls);
 }

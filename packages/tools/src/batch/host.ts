@@ -35,12 +35,14 @@ export class BatchHost {
   /** What the steps that gave data said of it, beyond how much there was. */
   readonly cautions = new Set<Safe>();
   readonly #call: Call;
+  readonly #unreadTools: Set<string>;
   #written = 0;
   #waitedMs = 0;
   #itemBeganAt: string | undefined;
 
-  constructor(call: Call) {
+  constructor(call: Call, unreadTools: Set<string>) {
     this.#call = call;
+    this.#unreadTools = unreadTools;
     this.steps = new Steps(call);
     this.jobs = new BatchJobs(call.session.approvals, this.steps);
   }
@@ -85,7 +87,7 @@ export class BatchHost {
     // `click(ref)` and `navigate(url)` can only mean one thing.
     const [first] = takesRef(shape.ref) && name !== 'scroll' ? ['ref'] : Object.keys(shape);
     const input = first && typeof given === 'string' ? { [first]: given } : given;
-    const { text, fault, data } = await this.steps.take(name, input);
+    const { text, fault, data } = await this.steps.take(name, input, this.#unreadTools.has(name));
     if (data && text.includes('\n')) this.cautions.add(text);
     return fault ? { error: text } : { value: data ?? text };
   }

@@ -62,7 +62,8 @@ export const batch = defineTool({
   takesSteps: true,
   async run(call, { code }) {
     call.summarise(safe`Run a batch of steps`);
-    const host = new BatchHost(call);
+    const { unreadTools } = await import('./unread-tools.ts');
+    const host = new BatchHost(call, unreadTools(code));
     const names = call.ways.tools.map(({ name }) => name).filter((name) => name !== 'batch');
     const script = `(send) => ${globals}.main(send, ${JSON.stringify(code)}, ${JSON.stringify(names)})`;
     const [outcome] = await Promise.allSettled([

@@ -8,12 +8,6 @@ import {
   type QuickJSDeferredPromise,
 } from 'quickjs-emscripten-core';
 
-export interface SandboxJob {
-  /** A script whose value is a function. It gets `ask`, and resolves with text. */
-  script: string;
-  memoryBytes: number;
-}
-
 /** Each is followed by a wait, so the time until it was spent on computing. */
 export type SandboxMessage =
   | { type: 'started' }
@@ -35,7 +29,7 @@ const tell = (message: SandboxMessage): void => parentPort?.postMessage(message)
 const nextAnswer = (): Promise<string> =>
   new Promise((resolve) => parentPort?.once('message', resolve));
 
-async function run({ script, memoryBytes }: SandboxJob): Promise<SandboxMessage> {
+async function run(memoryBytes: number): Promise<SandboxMessage> {
   // QuickJS's own memory limit does not hold, and that of WebAssembly does.
   const maximum = memoryBytes / PAGE_BYTES;
   const wasmMemory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum });
@@ -63,6 +57,8 @@ async function run({ script, memoryBytes }: SandboxJob): Promise<SandboxMessage>
   });
 
   tell({ type: 'started' });
+  // The script's value is a function. It gets `ask`, and resolves with text.
+  const script = await nextAnswer();
   try {
     const main = vm.unwrapResult(vm.evalCode(script, 'batch'));
     const outcome = vm.unwrapResult(vm.callFunction(main, vm.undefined, ask));
@@ -83,4 +79,4 @@ async function run({ script, memoryBytes }: SandboxJob): Promise<SandboxMessage>
   }
 }
 
-void run(workerData as SandboxJob).then(tell);
+void run(workerData as number).then(tell);

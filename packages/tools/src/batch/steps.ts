@@ -35,14 +35,14 @@ export class Steps {
   }
 
   /** Rejects when no further step may follow. Any other failure is in the result. */
-  async take(name: string, input: unknown): Promise<ToolResult> {
+  async take(name: string, input: unknown, isBrief = false): Promise<ToolResult> {
     const call = this.#call;
     if (++this.#count > MOST_STEPS)
       throw new ChaperoneError(
         'failed',
         `One call may take ${MOST_STEPS} steps. Go on in another.`,
       );
-    const result = (this.#last = await call.ways.step(name, input));
+    const result = (this.#last = await call.ways.step(name, input, { isBrief }));
     const { text, fault, fatal, screenshot, writes = [] } = result;
     this.#screenshot = screenshot ?? this.#screenshot;
     for (const write of writes) this.#writes.set(write.number, write);
