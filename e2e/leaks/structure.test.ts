@@ -10,10 +10,15 @@ const rig = useBrowser();
 const STYLE = `<meta charset=utf-8><style>body{font:16px sans-serif}
   .value,.born [role=spinbutton]{color:${INK.value}!important}</style>`;
 
-/** Looks in every way that a model can, and returns the page map. */
-async function expectHidden({ attempt, call, session }: Driver, values: RegExp): Promise<string> {
+async function untilValuesShow({ session }: Driver): Promise<void> {
   const bare = () => sendTo(rig.chromium, session.tabId()!, 'Page.captureScreenshot');
   await expect.poll(async () => (await inkIn((await bare()).data)).value).toBeGreaterThan(20);
+}
+
+/** Looks in every way that a model can, and returns the page map. */
+async function expectHidden(driver: Driver, values: RegExp): Promise<string> {
+  const { attempt, call } = driver;
+  await untilValuesShow(driver);
   // The map comes first: the others would teach the masker values that it must find by itself.
   const map = await call('snapshot');
   const { screenshot, text: caption } = await attempt('screenshot');
@@ -72,6 +77,13 @@ const PAGES: Record<string, [html: string, values: RegExp, readable: string]> = 
     /66104827/,
     '= L1',
   ],
+  'links and buttons under their labels': [
+    `<div><div>Passport number</div><div><a class=value href=#>661048271</a></div></div>
+     <div><div>Date of birth</div><button class=value>09/04/1961</button></div>
+     <div><span>Member ID</span><a href=#><div class=value>KX449120</div></a></div>`,
+    /66104827|1961|KX44/,
+    'Member ID',
+  ],
   'a date in three boxes of a group': [
     `<fieldset><legend>When were you born?</legend><label>Day <input class=value value=23></label>
      <label>Month <select class=value><option>October</select></label><label>Year <input class=value value=1967></label></fieldset>
@@ -116,6 +128,20 @@ const PAGES: Record<string, [html: string, values: RegExp, readable: string]> = 
 test.each(Object.entries(PAGES))('no value leaks from %s', async (_, [html, values, readable]) => {
   expect(await expectHidden(await rig.open(STYLE + html), values)).toContain(readable);
 });
+
+// A reading that measures words for a screenshot must find all that one for a map does.
+test.each(Object.entries(PAGES))(
+  'nor from %s, seen first in a screenshot',
+  async (_, [html, values]) => {
+    const driver = await rig.open('<p>Start');
+    rig.site.routes['/unseen'] = STYLE + html;
+    await driver.page(`location = '/unseen'`);
+    await untilValuesShow(driver);
+    const look = await driver.session.look({ screenshot: true });
+    expect(look!.pageMap.replace(/localhost:\d+|\[\w+\]/g, '')).not.toMatch(values);
+    expect((await inkIn(look!.screenshot!.base64)).value).toBe(0);
+  },
+);
 
 test('the label of one field does not reach the fields under it', async () => {
   const { call } =

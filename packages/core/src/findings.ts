@@ -44,6 +44,10 @@ export interface TextContext {
   label?: string;
   /** What a field is a part of: the label of its group or its column. */
   group?: string;
+  /** Other short texts that may be its label, the likeliest first. Given only with a bare number, date or code. */
+  nearby?: string[];
+  /** It is what a button or a link says. */
+  isCaption?: boolean;
   /** The lines before it, back to a heading. Given only with text that looks like a code. */
   above?: string;
   /** Set when the text is the content of a form field. */

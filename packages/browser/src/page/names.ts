@@ -106,13 +106,13 @@ function siblingText(node: Node, side: 'previousSibling' | 'nextSibling'): strin
   return undefined;
 }
 
-/** Short text just before a node, which a person would read as its label. */
-export function neighbourLabel(node: Node): string {
+/** Short text just before a node, which a person would read as its label. It is looked for up to two levels above `block`. */
+export function neighbourLabel(node: Node, block: Node = node): string {
   let from: Node | undefined = node;
-  for (let level = 0; from && from !== document.body && level < 3; level++) {
+  for (let level = 0; from && from !== document.body && level < 3; from = parentOf(from)) {
     const text = siblingText(from, 'previousSibling');
     if (text !== undefined) return text.length <= LONGEST_LABEL ? text : '';
-    from = parentOf(from);
+    if (level > 0 || from === block) level++;
   }
   return '';
 }

@@ -11,6 +11,7 @@ import { LRUCache } from 'lru-cache';
 import { findAnnouncedSecrets } from './announced-secrets.ts';
 import { withColumns, withinCells } from './columns.ts';
 import { findByField } from './fields.ts';
+import { labelOf } from './given-label.ts';
 import { normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
 import type { Rewritten } from './rewriting.ts';
@@ -19,6 +20,7 @@ import { findUrlSecrets } from './secrets.ts';
 import { shifted, type ScannedText } from './sections.ts';
 import { findSpokenNumbers } from './spoken-numbers.ts';
 import { BY_LINE_FORM } from './unlisted-labels.ts';
+import { isOrdinaryWord } from './value-shapes.ts';
 
 /** Per text, its names and addresses, given what the rules found there. Replaces those findings. */
 export type Refine = (
@@ -32,7 +34,6 @@ const MOST_CHARACTERS = 16_000_000;
 const PIECE = 100_000;
 /** More than the longest value that a rule can match. */
 const OVERLAP = 17_000;
-const LONGEST_LABEL = 80;
 const CACHED_CHARACTERS = 2_000_000;
 
 interface PassageDraft extends ScannedText {
@@ -44,13 +45,6 @@ interface PassageDraft extends ScannedText {
   borders: Set<number>;
 }
 
-function labelOf({ context }: Passage): string {
-  const { text } = normalise(context?.label?.slice(-LONGEST_LABEL) ?? '');
-  const label = text.replace(/[\s:*]+$/, '');
-  // A neighbour such as "Phone: 555 0132" has its value already.
-  return /: \S/.test(label) ? '' : label;
-}
-
 async function read(
   passage: Passage,
   optional: readonly TextKind[],
@@ -58,7 +52,7 @@ async function read(
 ): Promise<PassageDraft> {
   const normalised = normalise(passage.text, passage.context?.isUrl);
   // A label that the page gives is read as if it were written before the text.
-  const label = labelOf(passage);
+  const label = labelOf(passage, normalised.text);
   const text = label ? `${label}: ${normalised.text}` : normalised.text;
   const pieces: Finding[][] = [];
   for (let start = 0; start === 0 || start + OVERLAP < text.length; start += PIECE) {
@@ -87,6 +81,9 @@ const NAMES_A_THING =
 
 function inPassage(reading: PassageDraft, findings: Finding[]): Finding[] {
   const { passage, normalised, text, lead, borders } = reading;
+  // Under "Passwort", the button "Ändern" shows none.
+  const isPlainCaption =
+    passage.context?.isCaption && normalised.text.trim().split(' ').every(isOrdinaryWord);
   const mapped = findings
     .flatMap((finding) => withinCells(text, finding, borders))
     // The model may take the label for the start of a name or an address.
@@ -102,6 +99,7 @@ function inPassage(reading: PassageDraft, findings: Finding[]): Finding[] {
       ({ kind, start }) =>
         kind !== 'NAME' || !NAMES_A_THING.test(text.slice(Math.max(0, start - 32), start)),
     )
+    .filter(({ kind }) => kind !== 'PASSWORD' || !isPlainCaption)
     .filter(({ kind }) => kind !== 'ADDRESS' || !NAMES_GOODS.test(text))
     .map((finding) => ({ ...finding, ...normalised.original(shifted(finding, -lead)) }));
   const announced = findAnnouncedSecrets(normalised.text, passage.context?.above).map(
@@ -132,6 +130,8 @@ export class TextFinder {
         optional,
         context?.language,
         context?.label,
+        context?.nearby,
+        context?.isCaption,
         context?.above,
         context?.isUrl,
         text,

@@ -52,7 +52,7 @@ const isStandIn = (text: string): boolean =>
     text,
   );
 
-function isOrdinaryWord(text: string): boolean {
+export function isOrdinaryWord(text: string): boolean {
   if (!/^\(?\p{L}[\p{Ll}'/-]*[.,:;)?!]?$|^\p{Lu}+$/u.test(text)) return false;
   const words = text.match(/\p{L}{2,}/gu)?.map((word) => lookUp(fold(word))) ?? [];
   return words.every(

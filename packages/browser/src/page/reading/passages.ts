@@ -1,4 +1,5 @@
 import type { CapturedPassage, Excerpt, Part, Rect, TextContext } from '@chaperone/core';
+import { nearbyLabels } from './nearby-labels.ts';
 import { looksLikeCodes, wordsAbove } from './surroundings.ts';
 
 // Text out of view is kept this far either side of what is in view, so that a value cut by the edge
@@ -9,7 +10,9 @@ const MAY_HOLD_PHONE = /\d(?:[ ()-]{0,2}\d){7}/;
 /** Joins inline text into passages, so that a number split over three spans is one number. */
 export class PassageWriter {
   private readonly passages: CapturedPassage[];
-  private open: { index: number; passage: CapturedPassage; owner: Element } | undefined;
+  private open:
+    | { index: number; passage: CapturedPassage; owner: Element; first: Text | undefined }
+    | undefined;
   private outOfView = '';
   private afterSpace = true;
 
@@ -24,7 +27,7 @@ export class PassageWriter {
 
   /** Adds text that is in view. `about` is asked only when this starts a passage. */
   write(
-    piece: { text: string; keepLines: boolean; rects: Rect[]; element: Element },
+    piece: { text: string; keepLines: boolean; rects: Rect[]; element: Element; node?: Text },
     about: () => Pick<CapturedPassage, 'context' | 'fieldRef'>,
   ): Excerpt & { follows: boolean } {
     const follows = this.open !== undefined && this.outOfView.trim() === '';
@@ -36,7 +39,12 @@ export class PassageWriter {
     this.outOfView = '';
     if (!this.open) {
       const passage = { text: '', words: [], ...about() };
-      this.open = { index: this.passages.push(passage) - 1, passage, owner: piece.element };
+      this.open = {
+        index: this.passages.push(passage) - 1,
+        passage,
+        owner: piece.element,
+        first: piece.node,
+      };
     }
     const { index, passage } = this.open;
     const start = passage.text.length + before.length;
@@ -48,14 +56,18 @@ export class PassageWriter {
 
   end(): void {
     if (this.open) {
-      const { passage, owner } = this.open;
+      const { passage, owner, first } = this.open;
       passage.text += this.outOfView.slice(0, CONTEXT_CHARACTERS).trimEnd();
+      // The same text, whether it was read word by word or at once, is detected on only once.
+      if (!passage.fieldRef) passage.text = passage.text.replace(/(?<=\S) $/, '');
       const language = document.documentElement.lang.slice(0, 12);
       if (language && MAY_HOLD_PHONE.test(passage.text)) {
         passage.context = { ...passage.context, language };
       }
       const above = !passage.fieldRef && looksLikeCodes(passage.text) && wordsAbove(owner);
       if (above) passage.context = { ...passage.context, above };
+      const nearby = first && !passage.fieldRef && nearbyLabels(first, passage.text);
+      if (nearby) passage.context = { ...passage.context, nearby };
     }
     this.open = undefined;
     this.outOfView = '';
@@ -77,11 +89,13 @@ export class PassageWriter {
   explain(
     excerpts: Excerpt[],
     wants: (passage: CapturedPassage) => boolean,
-    context: () => TextContext | undefined,
+    context: (passage: CapturedPassage) => TextContext | undefined,
   ): void {
     for (const excerpt of excerpts) {
       const passage = this.passages[excerpt.passage];
-      if (passage && wants(passage)) passage.context = context();
+      const added = passage && wants(passage) && context(passage);
+      if (added && Object.keys(added).length > 0)
+        passage.context = { ...passage.context, ...added };
     }
   }
 

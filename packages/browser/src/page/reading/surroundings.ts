@@ -3,6 +3,7 @@ import type { TextContext } from '@chaperone/core';
 import { fieldName, givenName, neighbourLabel, squash, textOf } from '../names.ts';
 import { boundsOf } from '../rects.ts';
 import { isRendered } from '../tree.ts';
+import { nearbyLabels } from './nearby-labels.ts';
 import { remembered } from './slices.ts';
 import { TABLE } from './table-rows.ts';
 import { labelInTable } from './tables.ts';
@@ -91,9 +92,11 @@ export function wordsAbove(element: Element): string {
 }
 
 /** A field that cannot be edited is there to show its content, as a key that was just made. */
-export function surroundingsOf(field: Element): Pick<TextContext, 'group' | 'above'> {
+export function surroundingsOf(field: Element): Pick<TextContext, 'group' | 'above' | 'nearby'> {
   const group = groupLabelOf(field);
   const shown = field.matches('[readonly],:disabled') && 'value' in field ? field.value : undefined;
   const above = typeof shown === 'string' && looksLikeCodes(shown) ? wordsAbove(field) : '';
-  return { ...(group && { group }), ...(above && { above }) };
+  const content = field instanceof HTMLInputElement && !givenName(field) && field.value;
+  const nearby = content && nearbyLabels(field, content);
+  return { ...(group && { group }), ...(above && { above }), ...(nearby && { nearby }) };
 }

@@ -34,10 +34,11 @@ export function markedLabel(element: Element): string {
   return term ? textOf(term) : '';
 }
 
-function contextAt({ place, style }: Visit): TextContext | undefined {
+/** `first` is the node with which the text begins. */
+function contextAt({ place, style }: Visit, first: Node = place.owner): TextContext | undefined {
   if (drawsBullets(style)) return { field: { type: 'password' } };
   if (place.context || place.inControl || place.kind.type === 'heading') return place.context;
-  const label = neighbourLabel(place.owner);
+  const label = neighbourLabel(first, place.owner);
   return label ? { label } : undefined;
 }
 
@@ -106,11 +107,11 @@ export class TextReader {
       if (listed && isExact) this.legibleWords.push(...rects);
       writer.skip(data.slice(cursor, start), keepLines);
       const text = (cursor === 0 ? mark : '') + data.slice(start, end);
-      const piece = { text, keepLines, rects, element: visit.element };
+      const piece = { text, keepLines, rects, element: visit.element, node };
       const excerpt = writer.write(piece, () => {
         const dropCap = this.boxes && dropCapOf(visit);
         if (dropCap) rects.push(dropCap);
-        return { context: contextAt(visit), fieldRef: visit.place.fieldRef };
+        return { context: contextAt(visit, node), fieldRef: visit.place.fieldRef };
       });
       if (listed) this.outline.addText(visit.place, struck ? { ...excerpt, struck } : excerpt);
       cursor = end;
@@ -141,21 +142,27 @@ export class TextReader {
   }
 
   /**
-   * A control's name can be its own text where none of that is drawn, as at the edge of the screen. It
-   * gets the context that the drawn text has.
+   * A link or a button may show a value, and what labels the control then labels its own text. That holds
+   * whether the text is drawn or, as at the edge of the screen, is only the control's name.
    */
   explainNames({ role, name, text = [], value = [] }: Control, visit: Visit): void {
     const { element } = visit;
     if (role === 'spinbutton')
       return this.writer.explain([...text, ...value], Boolean, () => fieldContext(element));
     const isOwnText = (passage: CapturedPassage): boolean => {
-      if (passage.context || passage.words.length > 0 || !element.textContent.trim()) return false;
+      const { label, field, isUrl } = passage.context ?? {};
+      if (label || field || isUrl || !element.textContent.trim()) return false;
       const own = textOf(element);
       return own !== '' && (passage.text.includes(own) || own.includes(passage.text));
     };
-    this.writer.explain(name, isOwnText, () => {
-      const above = looksLikeCodes(textOf(element)) && wordsAbove(element);
-      return { ...contextAt(visit), ...(above && { above }) };
+    this.writer.explain([...name, ...text], isOwnText, (passage) => {
+      const own = textOf(element);
+      const above = looksLikeCodes(own) && wordsAbove(element);
+      // In the middle of a sentence, what comes before it is in the passage already.
+      const first = passage.text.indexOf(own) > 0 ? undefined : element;
+      const context = contextAt(visit, first);
+      const isCaption = context?.label && (role === 'button' || role === 'link') && first;
+      return { ...context, ...(isCaption && { isCaption: true }), ...(above && { above }) };
     });
   }
 
