@@ -32,6 +32,9 @@ const LAYOUTS = {
   'a table of plain boxes':
     row('Colour', 'LABEL') + row('Red', '-').repeat(12) + row('Blue', 'VALUE'),
   'a harmless heading in the next column': row('LABEL', 'Order') + row('VALUE', 'Open'),
+  'a menu in deep wrappers': '<div>LABEL</div><div><div><div><div><select><option>VALUE</select>',
+  'a label that is moved before it': `<div style="display:grid;grid-template-columns:200px 200px">
+    <div style="grid-area:1/2">VALUE</div><div style="grid-area:2/1">Other</div><div style="grid-area:1/1">LABEL</div></div>`,
   'a name for screen readers': '<div aria-label="LABEL">VALUE</div>',
   'a tooltip': '<span title="LABEL">VALUE</span>',
   'an icon': `<img alt="LABEL" src="${PIXEL}"> VALUE`,
@@ -49,6 +52,7 @@ test.each(Object.entries(LAYOUTS))('a label reaches its value: %s', async (_, la
     shown(layout.replace('LABEL', label).replace('VALUE', value));
   expect(await filled('Passport number', '661048271')).not.toContain('661048271');
   expect(await filled('Date of birth', '09/04/1961')).not.toContain('1961');
+  expect(await filled('Password', 'tulip-Gravel-heron')).not.toContain('Gravel');
   expect(await filled('Pension number', '661048271')).not.toContain('661048271');
   expect(await filled('Order number', '661048271')).toContain('661048271');
 });
@@ -58,6 +62,11 @@ test.each([
   ['the pair before', '<p>Joined<p>12/03/2020<p>Date of birth<p>09/04/1961', '12/03/2020'],
   ['the next row', row('Date of birth', '09/04/1961') + row('Joined', '12/03/2020'), '12/03/2020'],
   ['a date in its section', '<h2>Password</h2><p>Last changed<p>12/03/2020', '12/03/2020'],
+  [
+    'the next entry of a menu',
+    '<ul><li><a href=#>Password</a><li><a href=#>WebAuthn</a></ul>',
+    'WebAuthn',
+  ],
   ['a button’s words', '<h2>Passwort</h2><button>Ändern</button>', 'Ändern'],
 ])('a label does not reach %s', async (_, html, harmless) => {
   const text = await shown(html);

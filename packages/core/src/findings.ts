@@ -44,7 +44,7 @@ export interface TextContext {
   label?: string;
   /** What a field is a part of: the label of its group or its column. */
   group?: string;
-  /** Other short texts that may be its label, the likeliest first. Given only with a bare number, date or code. */
+  /** Other short texts that may be its label, the likeliest first. Given only with a bare number, date, code or login. */
   nearby?: string[];
   /** It is what a button or a link says. */
   isCaption?: boolean;

@@ -73,7 +73,7 @@ function isCodeBox(element: Element): boolean {
 export function fieldContext(element: Element): TextContext {
   return {
     label: fieldName(element),
-    ...surroundingsOf(element),
+    ...surroundingsOf(element, isNativeField(element) ? fieldValue(element) : ''),
     field: {
       type: fieldType(element),
       autocomplete: isCodeBox(element) ? 'one-time-code' : attribute(element, 'autocomplete'),

@@ -1,9 +1,9 @@
 import type { Passage } from '@chaperone/core';
 import { findLabelledValues } from './labelled-values.ts';
-import { findLabels } from './labels.ts';
+import { findLabels, isLabel } from './labels.ts';
 import { normalise } from './normalise.ts';
 import { BY_LINE_FORM, findAfterUnlistedLabels, isHarmless } from './unlisted-labels.ts';
-import { isAmount, startsLikeDate } from './value-shapes.ts';
+import { isAmount, isOrdinaryWord, startsLikeDate } from './value-shapes.ts';
 
 const LONGEST_LABEL = 80;
 
@@ -32,6 +32,9 @@ function makesHarmless(label: string): boolean {
 export function labelOf({ context }: Passage, text: string): string {
   const [own, value] = [tidied(context?.label ?? ''), text.trim()];
   if (!context?.nearby || isAmount(value) || makesPersonal(own, value)) return own;
-  const nearby = context.nearby.map(tidied);
+  // Without a digit, only an odd word after nothing but a label is taken for a value.
+  const mayLabel = (label: string): boolean =>
+    /\d/.test(value) || (isLabel(label) && !isOrdinaryWord(value));
+  const nearby = context.nearby.map(tidied).filter(mayLabel);
   return nearby.find((label) => makesPersonal(label, value) || makesHarmless(label)) ?? own;
 }

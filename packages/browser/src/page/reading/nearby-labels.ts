@@ -6,11 +6,13 @@ import { attribute } from '../tree.ts';
 import { remembered } from './slices.ts';
 import { HEADER_CELL, ROW, TABLE } from './table-rows.ts';
 
+const MENU_ENTRY =
+  'a,button,option,[role="menuitem"],[role="tab"],[role="option"],[role="treeitem"]';
 const LONGEST = 48;
 const SHORTEST_CODE = 6;
 const PRICE_OR_SHARE = /^[^\p{L}\p{Sc}%]*[\p{Sc}%]\P{L}*$/u;
-/** How far back the document is searched, in text nodes and in those of them that are drawn. */
-const SEARCHED = { nodes: 200, drawn: 40 };
+/** How far the document is searched: in text nodes, and in those that are drawn before and after. */
+const SEARCHED = { nodes: 200, drawn: 40, later: 4 };
 /** A hint, a badge or a link may stand between a label and its value. */
 const LINES_ABOVE = 2;
 const MOST_ROWS = 500;
@@ -32,6 +34,10 @@ function isBareValue(text: string): boolean {
   if (!/\d\D*\d\D*\d/.test(text)) return false;
   return text.split(' ').filter((word) => /^\p{L}{3,}\W?$/u.test(word)).length < 2;
 }
+
+/** One word that is not written as a heading is, and so may be a user name or a password. */
+const mayBeLogin = (text: string): boolean =>
+  /^[!-~]{4,}$/.test(text) && /[a-z]/.test(text) && !/^[A-Z][a-z-]+\W?$/.test(text);
 
 const isWording = ({ text }: Drawn): boolean => /\p{L}{2}/u.test(text) && !isBareValue(text);
 
@@ -55,17 +61,22 @@ function drawnBeside(node: Node, way: 'previousNode' | 'nextNode', most: number)
   return found;
 }
 
-/** A button says what it does, not what stands near it. */
-const drawnBefore = remembered((node: Node): Drawn[] =>
-  drawnBeside(node, 'previousNode', SEARCHED.drawn).filter(
+/** What is read before it, whether by the markup's order or by where styles have put it. */
+const drawnBefore = remembered(({ node, bounds }: Drawn): Drawn[] => {
+  const isEarlier = ({ bounds: other }: Drawn): boolean =>
+    other.y + other.height <= bounds.y || (document.dir !== 'rtl' && other.x < bounds.x);
+  const moved = drawnBeside(node, 'nextNode', SEARCHED.later).filter(isEarlier);
+  // A button says what it does, not what stands near it.
+  return [...drawnBeside(node, 'previousNode', SEARCHED.drawn), ...moved].filter(
     (other) => other.node.parentElement?.closest('button')?.contains(node) ?? true,
-  ),
-);
+  );
+});
 
-function wordsBeside({ node, bounds }: Drawn): Drawn | undefined {
+function wordsBeside(value: Drawn): Drawn | undefined {
+  const { bounds } = value;
   const { x, y } = centreOf(bounds);
   const distance = (other: Drawn): number => Math.abs(centreOf(other.bounds).x - x);
-  const [nearest] = drawnBefore(node)
+  const [nearest] = drawnBefore(value)
     .filter((other) => /[\p{L}\d]/u.test(other.text))
     .filter((other) => Math.abs(centreOf(other.bounds).y - y) < bounds.height * 0.75)
     .sort((a, b) => distance(a) - distance(b));
@@ -73,7 +84,8 @@ function wordsBeside({ node, bounds }: Drawn): Drawn | undefined {
 }
 
 /** What is over it in its column, the nearest first. */
-const linesOver = remembered(({ node, bounds }: Drawn): Drawn[] => {
+const linesOver = remembered((value: Drawn): Drawn[] => {
+  const { bounds } = value;
   const isInColumn = ({ bounds: other }: Drawn): boolean => {
     const gap = bounds.y - other.y - other.height;
     const apart = (share: number): number =>
@@ -81,7 +93,7 @@ const linesOver = remembered(({ node, bounds }: Drawn): Drawn[] => {
     const isInLine = [0, 0.5, 1].some((share) => apart(share) <= OUT_OF_LINE);
     return gap > -other.height / 2 && gap < FARTHEST_ABOVE && isInLine;
   };
-  return drawnBefore(node)
+  return drawnBefore(value)
     .filter(isInColumn)
     .sort((a, b) => b.bounds.y - a.bounds.y);
 });
@@ -127,15 +139,20 @@ const hasHeadings = remembered((table: Element): boolean => {
 });
 
 /**
- * The short texts that a person might take for the label of a bare value, the likeliest first. `start`
+ * The short texts that a person might take for the label of a number, a code or a login, the likeliest first. `start`
  * is the text node that the value begins with, or its field.
  */
 export function nearbyLabels(start: Node, text: string): string[] | undefined {
-  if (!isBareValue(text.trim())) return undefined;
+  const isBare = isBareValue(text.trim());
+  if (!isBare && !mayBeLogin(text.trim())) return undefined;
   const table = start.parentElement?.closest(TABLE);
   const value = !(table && hasHeadings(table)) && drawnOf(start);
   if (!value) return undefined;
-  const drawn = [wordsBeside(value), captionOf(value), ...wordsOver(value)];
+  // The entries of a menu are single words too, and "Password" is often one of them.
+  const entry = !isBare && start.parentElement?.closest(MENU_ENTRY);
+  const drawn = [wordsBeside(value), captionOf(value), ...wordsOver(value)].filter(
+    (each) => !entry || entry.contains(each?.node ?? null),
+  );
   const labels = [...statedNames(value), ...drawn.map((each) => each?.text ?? '')];
   const short = new Set(labels.filter((label) => label && label.length <= LONGEST));
   return short.size > 0 ? [...short] : undefined;

@@ -92,11 +92,13 @@ export function wordsAbove(element: Element): string {
 }
 
 /** A field that cannot be edited is there to show its content, as a key that was just made. */
-export function surroundingsOf(field: Element): Pick<TextContext, 'group' | 'above' | 'nearby'> {
+export function surroundingsOf(
+  field: Element,
+  content: string,
+): Pick<TextContext, 'group' | 'above' | 'nearby'> {
   const group = groupLabelOf(field);
   const shown = field.matches('[readonly],:disabled') && 'value' in field ? field.value : undefined;
   const above = typeof shown === 'string' && looksLikeCodes(shown) ? wordsAbove(field) : '';
-  const content = field instanceof HTMLInputElement && !givenName(field) && field.value;
-  const nearby = content && nearbyLabels(field, content);
+  const nearby = !givenName(field) && nearbyLabels(field, content);
   return { ...(group && { group }), ...(above && { above }), ...(nearby && { nearby }) };
 }
