@@ -24,6 +24,20 @@ describe('the model in the package', () => {
   const perceiver = createPerceiver({ modelsFolder });
   afterAll(() => perceiver.close());
 
+  const inField = { label: 'Name', field: { type: 'text' } };
+  test.each([
+    ['Reading lamp 1', inField, []],
+    ['Hope green', inField, ['Hope green']],
+    ['https://shop.example/orders/?_facets=True', { isUrl: true }, []],
+    ['https://shop.example/orders/?q=Quenthia+Varga', { isUrl: true }, ['Quenthia+Varga']],
+    ['Admin', { label: 'Change your login password.' }, []],
+    ['Admin', { label: 'Password' }, ['Admin']],
+    ["don't care", { label: 'Assigned to:' }, []],
+  ])('in its place on a page, %s', async (text, context, values) => {
+    const [findings] = await perceiver.findInText([{ text, context }], OPTIONAL_KINDS);
+    expect(findings!.map(({ start, end }) => text.slice(start, end))).toEqual(values);
+  });
+
   test('a name in no list is found, also after 5,000 words that each need reading', async () => {
     expect(await valuesIn(perceiver, UNLISTED)).toEqual(['Quenthia']);
     const filler = 'We moved the whole service to Kubernetes in the spring. '.repeat(500);

@@ -3,7 +3,7 @@ import { fold, lookUp } from '@chaperone/core/lexicon';
 import { isMenuPrompt } from '@chaperone/core/menu-prompt';
 import { findLabels } from './labels.ts';
 import { normalise } from './normalise.ts';
-import { namesAThing } from './thing-names.ts';
+import { namesAThing, readsAsPhrase } from './thing-names.ts';
 import { isHarmless } from './unlisted-labels.ts';
 import { isAmount } from './value-shapes.ts';
 
@@ -124,5 +124,7 @@ export function findByField(passage: Passage): Finding | undefined {
   const kind = passage.text.trim() ? kindOfField(passage) : undefined;
   const evidence = { detector: 'field', confidence: 0.99, reason: 'The field asks for it' };
   const doubt = kind === 'NAME' && namesAThing(passage) && { onlyHere: true };
+  // The rules for text still judge it.
+  if (doubt && readsAsPhrase(passage.text)) return undefined;
   return kind && { kind, start: 0, end: passage.text.length, ...evidence, ...doubt };
 }

@@ -12,6 +12,7 @@ export const isDictionaryWord = ({ entry }: Word): boolean => entry.english || e
 export function mayBeName(word: Word): boolean {
   const { text, folded } = word;
   if (/[\d_]|\p{Ll}{3}\p{Lu}/u.test(text) && !/^(?:Fitz|Van)/.test(text)) return false;
+  if (folded.endsWith("n't")) return false;
   return folded.length > 1 && !lists.NOT_PEOPLE.has(folded) && !lists.HONORIFICS.has(folded);
 }
 

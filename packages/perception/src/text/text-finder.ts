@@ -16,11 +16,10 @@ import { normalise } from './normalise.ts';
 import { settleOverlaps } from './overlaps.ts';
 import type { Rewritten } from './rewriting.ts';
 import { findByRules } from './rule-findings.ts';
+import { isRuledOut } from './ruled-out.ts';
 import { findUrlSecrets } from './secrets.ts';
 import { shifted, type ScannedText } from './sections.ts';
 import { findSpokenNumbers } from './spoken-numbers.ts';
-import { BY_LINE_FORM } from './unlisted-labels.ts';
-import { isOrdinaryWord } from './value-shapes.ts';
 
 /** Per text, its names and addresses, given what the rules found there. Replaces those findings. */
 export type Refine = (
@@ -72,18 +71,8 @@ async function read(
   };
 }
 
-/** A model number among capitalised words has the shape of a street: "Samsung 990 Pro Drive". */
-const NAMES_GOODS =
-  /^(?:product|item|model|artikel|produit|producto|produto)(?: name)?: [^,\n]{1,60}$/i;
-/** Goods and firms are often named after people. */
-const NAMES_A_THING =
-  /\b(?:[Pp]roduct|[Ii]tem|[Bb]rand|[Cc]ompany|Artikel|Produit|Producto)(?: [Nn]ame)?: (?:\p{Lu}\p{L}+ )?$/u;
-
 function inPassage(reading: PassageDraft, findings: Finding[]): Finding[] {
   const { passage, normalised, text, lead, borders } = reading;
-  // Under "Passwort", the button "Ändern" shows none.
-  const isPlainCaption =
-    passage.context?.isCaption && normalised.text.trim().split(' ').every(isOrdinaryWord);
   const mapped = findings
     .flatMap((finding) => withinCells(text, finding, borders))
     // The model may take the label for the start of a name or an address.
@@ -93,14 +82,7 @@ function inPassage(reading: PassageDraft, findings: Finding[]): Finding[] {
         ? { ...finding, start: lead }
         : [];
     })
-    // The page's label may be a mere neighbour, which does not make a line of the form `Label: value`.
-    .filter(({ start, detector }) => detector !== BY_LINE_FORM || lead === 0 || start > lead)
-    .filter(
-      ({ kind, start }) =>
-        kind !== 'NAME' || !NAMES_A_THING.test(text.slice(Math.max(0, start - 32), start)),
-    )
-    .filter(({ kind }) => kind !== 'PASSWORD' || !isPlainCaption)
-    .filter(({ kind }) => kind !== 'ADDRESS' || !NAMES_GOODS.test(text))
+    .filter((finding) => !isRuledOut(finding, reading, passage.context))
     .map((finding) => ({ ...finding, ...normalised.original(shifted(finding, -lead)) }));
   const announced = findAnnouncedSecrets(normalised.text, passage.context?.above).map(
     (finding) => ({ ...finding, ...normalised.original(finding) }),

@@ -29,3 +29,10 @@ export function namesAThing({ text, context }: Passage): boolean {
     ({ english }, index) => english || (/^[A-Z]{2,4}$/.test(words[index] ?? '') && index > 0),
   );
 }
+
+/** "Reading lamp 2" is written as a sentence is, which no name is. */
+export function readsAsPhrase(text: string): boolean {
+  const [first = '', ...rest] = text.trim().split(' ');
+  const isWord = (word: string): boolean => /^[a-z]{4,}$/.test(word) && lookUp(word).everyday;
+  return /^\p{Lu}\p{Ll}/u.test(first) && lookUp(fold(first)).everyday && rest.some(isWord);
+}
