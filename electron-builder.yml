@@ -16,6 +16,7 @@ files:
   - dist/cli/**
   - dist/desktop/**
   - dist/extension/**
+  - packages/lexicon/data/**
   - packages/perception/data/**
   - resources/**
   - '!resources/bin'

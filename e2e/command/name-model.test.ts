@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { COMMAND, environmentOf, finished, type Finished } from '../rig/command.ts';
 
 const ROOT = path.join(COMMAND, '../../..');
-const MODEL = 'packages/perception/data';
+const MODEL = 'packages/perception/data/name-model';
 
 /** Runs `redact` from a copy of the built command that lacks a folder. */
 async function redactWithout(lacking: string): Promise<Finished> {
@@ -15,7 +15,11 @@ async function redactWithout(lacking: string): Promise<Finished> {
   await cp(path.dirname(COMMAND), path.join(copy, 'dist/cli'), { recursive: true });
   await writeFile(path.join(copy, 'package.json'), '{"type": "module"}');
   const packages = await readdir(path.join(ROOT, 'node_modules'));
-  for (const folder of [MODEL, ...packages.map((name) => `node_modules/${name}`)]) {
+  for (const folder of [
+    MODEL,
+    'packages/lexicon/data',
+    ...packages.map((name) => `node_modules/${name}`),
+  ]) {
     if (folder === lacking) continue;
     await mkdir(path.dirname(path.join(copy, folder)), { recursive: true });
     await symlink(path.join(ROOT, folder), path.join(copy, folder), 'junction');

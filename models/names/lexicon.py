@@ -11,7 +11,7 @@ import stopwordsiso
 from browser_texts import browser_texts
 from interfaces import added_texts, interface_texts
 
-TARGET = Path(__file__).parents[2] / "packages/core/data/lexicon.txt"
+TARGET = Path(__file__).parents[2] / "packages/lexicon/data/lexicon.txt"
 UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae"})
 
 KANA_OR_HANGUL = r"|[ァ-ー]{2,20}|[\u1100-\u11ff]{4,20}"
@@ -21,7 +21,7 @@ marks: dict[str, set[str]] = defaultdict(set)
 
 
 def fold(word: str) -> str:
-    """The same folding as lexicon.ts."""
+    """The same folding as packages/lexicon."""
     letters = unicodedata.normalize("NFD", word.lower().translate(UNACCENTED))
     return "".join(letter for letter in letters if not unicodedata.category(letter).startswith("M"))
 

@@ -19,7 +19,7 @@ export function withLooks(
     if (name === 'snapshot' && !fault) known = result.text;
     if (!wantsLook && (fault || !pageReplaced)) return result;
     // The action has happened whether or not the look works, and `snapshot` will say why it does not.
-    const [look] = await Promise.allSettled([session.look({ signal })]);
+    const [look] = await Promise.allSettled([session.look({ signal, followsCall: !wantsLook })]);
     if (look.status === 'rejected' || !look.value) return result;
     known = look.value.pageMap;
     const changes = earlier && !pageReplaced && littleThatChanged(earlier, known);

@@ -1,6 +1,6 @@
 // A detector's idea of where a name starts and ends differs from page to page. Its placeholder must not.
 import type { Finding, Span } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { handlesOf, isInitialsOf, TITLE } from './known/person-names.ts';
 import type { PlaceholderTable } from './known/placeholder-table.ts';
 

@@ -1,5 +1,6 @@
 import {
   ChaperoneError,
+  OPTIONAL_KINDS,
   SavedPlaceholder,
   type Masker,
   type PrivacySettings,
@@ -31,7 +32,9 @@ export class Runs {
     // A client may list the tools meanwhile. Its first call asks again.
     if (request.kind !== 'mcp') await run.learnOwnValues();
     // Starts the masking process while Chrome and the model are being reached. A failure shows at first use.
-    void Promise.allSettled([this.#parts.perceiver.findInText([{ text: 'Ready' }], [])]);
+    void Promise.allSettled([
+      this.#parts.perceiver.findInText([{ text: 'Ready' }], OPTIONAL_KINDS),
+    ]);
     return run;
   }
 

@@ -62,19 +62,17 @@ const LONGEST_SELECTION = 8000;
 
 async function takeLook(
   parts: SessionParts,
-  { screenshot, wide, selection, signal }: LookOptions,
+  { screenshot, wide, selection, followsCall, signal }: LookOptions,
   element: string | undefined,
   tools: Tool[],
 ): Promise<Look | undefined> {
   const { workspace, viewer, watcher, masker } = parts;
   const tab = await workspace.currentTab();
   if (!tab) return undefined;
-  const look = await viewer.lookOrWhyNot(tab, {
-    screenshot,
-    wide,
-    boxes: watcher?.showsBoxes(),
-    signal,
-  });
+  const options = { screenshot, wide, boxes: watcher?.showsBoxes(), signal };
+  const wantsMore = screenshot || wide || options.boxes || tab.interrupted;
+  const recent = followsCall && !wantsMore && viewer.recentView(tab);
+  const look = await (recent ? viewer.lookAt(recent, options) : viewer.lookOrWhyNot(tab, options));
   viewer.lastShown = new Set(look.pageMap.match(/(?<=^\s*\[)e\d+(?=\])/gm));
   const isRead = wasRead(look);
   const selected = selection && isRead && (await maskedSelection(tab, { masker, viewer, signal }));

@@ -73,6 +73,8 @@ export interface LookOptions {
   screenshot?: boolean;
   /** Adds what is out of view and in closed menus to the page map, as far as there is room. */
   wide?: boolean;
+  /** It comes straight after a call, whose own reading of the view will do. */
+  followsCall?: boolean;
   /** Adds what the person has selected to the page map. */
   selection?: boolean;
   signal?: AbortSignal | undefined;

@@ -1,24 +1,17 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { hasCode } from '@chaperone/core';
+import { shippedPath } from '@chaperone/lexicon/shipped';
 
-const FROM_ROOT = 'packages/perception/data';
 /** In the format of `sha256sum`. */
 const CHECKSUMS = 'checksums.txt';
 
 /** Reads one of a model's files, or says what is wrong with it. */
 export type ReadModelFile = (name: string) => Promise<Buffer>;
 
-/** This code runs from its source and from several bundles, each at its own depth under the package's root. */
-export function shippedModelFolder(model: 'name-model' | 'face-model'): string {
-  let folder = path.dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(path.join(folder, FROM_ROOT)) && folder !== path.dirname(folder))
-    folder = path.dirname(folder);
-  return path.join(folder, FROM_ROOT, model);
-}
+export const shippedModelFolder = (model: 'name-model' | 'face-model'): string =>
+  shippedPath(`packages/perception/data/${model}`);
 
 /** A damaged weight gives no error, only worse answers, so each file is checked as it is read. */
 export function modelFilesIn(folder: string): ReadModelFile {

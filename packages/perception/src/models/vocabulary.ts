@@ -15,18 +15,24 @@ function slotOf(bytes: Uint8Array, start: number, end: number): number {
 export class Vocabulary {
   readonly #file: Buffer;
   /** Where each line starts, and where the last ends. */
-  readonly #starts = [0];
+  readonly #starts = new Uint32Array(SLOTS);
   /** A piece's id plus one, in its slot or the next free one. */
   readonly #slots = new Uint32Array(SLOTS);
   readonly #wanted = Buffer.alloc(256);
 
   constructor(file: Buffer) {
     this.#file = file;
-    for (let at = 0, start = 0; at < file.length; at++) {
-      if (file[at] === LINE_BREAK) this.#starts.push((start = at + 1));
-      if (file[at] !== TAB) continue;
-      if (this.#starts.length >= SLOTS) throw new Error('The vocabulary is too large.');
-      this.#slots[this.#find(file, start, at)] = this.#starts.length;
+    const [starts, slots] = [this.#starts, this.#slots];
+    for (let at = 0, count = 1; at < file.length; count++) {
+      if (count >= SLOTS) throw new Error('The vocabulary is too large.');
+      const start = at;
+      while (at < file.length && file[at] !== TAB) at++;
+      // No piece is listed twice, so none has to be compared.
+      let slot = slotOf(file, start, at);
+      while (slots[slot]) slot = (slot + 1) % SLOTS;
+      slots[slot] = count;
+      while (at < file.length && file[at] !== LINE_BREAK) at++;
+      starts[count] = ++at;
     }
   }
 
@@ -42,7 +48,7 @@ export class Vocabulary {
     return Number(this.#file.toString('latin1', tab + 1, this.#starts[id + 1]));
   }
 
-  /** The slot that holds the piece, or the free one where it belongs. */
+  /** The slot that holds the piece, or a free one. */
   #find(bytes: Uint8Array, start: number, end: number): number {
     for (let slot = slotOf(bytes, start, end); ; slot = (slot + 1) % SLOTS) {
       const entry = this.#slots[slot];

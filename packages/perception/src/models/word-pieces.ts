@@ -1,5 +1,5 @@
 import type { Span } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { UNSPACED } from '../text/words.ts';
 import type { Vocabulary } from './vocabulary.ts';
 

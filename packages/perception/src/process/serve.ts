@@ -1,5 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ChaperoneError, connectRpc, messageOf, type ParentChannel } from '@chaperone/core';
+import {
+  ChaperoneError,
+  connectRpc,
+  messageOf,
+  OPTIONAL_KINDS,
+  type ParentChannel,
+} from '@chaperone/core';
 import { lazy } from '../lazy.ts';
 import { defaultModelsFolder } from '../models/folder.ts';
 import { createPerceiver, type PerceiverOptions } from '../perceiver.ts';
@@ -27,12 +33,12 @@ export function servePerception(
 
   // A failure while warming up is met again, and reported, by the call that needs it.
   // The rules and the name model load while the engine is still starting.
-  void Promise.allSettled([perceiver.findInText([{ text: 'Zelvin' }], [])]);
+  void Promise.allSettled([perceiver.findInText([{ text: 'Zelvin' }], OPTIONAL_KINDS)]);
   // The first call is for an address. While Chrome opens it, there is time for what its page will need.
   const warmUpForPages = lazy(async () => {
     for (const text of WARM_UP) {
       await nextTurn();
-      if (running.size === 0) await perceiver.findInText([{ text }], []);
+      if (running.size === 0) await perceiver.findInText([{ text }], OPTIONAL_KINDS);
     }
   });
 

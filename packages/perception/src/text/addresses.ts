@@ -1,7 +1,7 @@
 import type { Finding, Span } from '@chaperone/core';
 import { BARE_STREET, GRAMMARS, POSTCODE, PREMISES, UNIT } from './address-grammars.ts';
 import { findLabels } from './labels.ts';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { COUNTRIES, NOT_PEOPLE, PARTICLES } from './name-words.ts';
 
 const LONGEST_TAIL = 16;

@@ -1,5 +1,5 @@
 import type { Finding } from '@chaperone/core';
-import { fold, listOf } from '@chaperone/core/lexicon';
+import { fold, listOf } from '@chaperone/lexicon';
 import type { Word } from './words.ts';
 
 /** Given names that are hardly ever anything else. */

@@ -1,5 +1,5 @@
 import { monthNamed, type Finding, type Passage, type TextKind } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { isMenuPrompt } from '@chaperone/core/menu-prompt';
 import { findLabels } from './labels.ts';
 import { normalise } from './normalise.ts';

@@ -1,7 +1,7 @@
 import type { Finding, Span } from '@chaperone/core';
 import { addressAfterLabel } from './addresses.ts';
 import { isLabel, type LabelMatch } from './labels.ts';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { nameAfterLabel } from './names.ts';
 import { type Shape, SHAPES, type ValueShape, withoutClosing } from './value-shapes.ts';
 import { UNSPACED } from './words.ts';

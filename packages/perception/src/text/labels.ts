@@ -1,6 +1,6 @@
 import type { Span } from '@chaperone/core';
 import { type Label, LABELS } from './label-words.ts';
-import { fold, listOf } from '@chaperone/core/lexicon';
+import { fold, listOf } from '@chaperone/lexicon';
 import { UNSPACED } from './words.ts';
 
 export interface LabelMatch extends Span {

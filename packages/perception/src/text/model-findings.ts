@@ -3,7 +3,7 @@ import type { NameModel, TaggedWord, Topic } from '../models/name-model.ts';
 import { ARABIC, isArabicGivenName, isNoArabicName, mayBeArabicVerb } from './arabic-names.ts';
 import { REFERENCE } from './label-words.ts';
 import { findLabels } from './labels.ts';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { HONORIFICS, OPENERS } from './name-words.ts';
 import {
   isLinkingWord,

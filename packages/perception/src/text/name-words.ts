@@ -1,4 +1,4 @@
-import { listOf } from '@chaperone/core/lexicon';
+import { listOf } from '@chaperone/lexicon';
 
 export const HONORIFICS =
   listOf(`mr mrs ms miss mx dr prof professor sir dame madam rev herr herrn frau

@@ -1,6 +1,6 @@
 import type { Finding, Span } from '@chaperone/core';
 import { isLabel } from './labels.ts';
-import { fold } from '@chaperone/core/lexicon';
+import { fold } from '@chaperone/lexicon';
 import {
   ENOUGH,
   isDictionaryWord,

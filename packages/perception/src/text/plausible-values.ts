@@ -2,7 +2,7 @@ import type { Span } from '@chaperone/core';
 import { PREMISES, UNIT } from './address-grammars.ts';
 import { ARABIC } from './arabic-names.ts';
 import { isLabel } from './labels.ts';
-import { type LexiconEntry, fold, lookUp } from '@chaperone/core/lexicon';
+import { type LexiconEntry, fold, lookUp } from '@chaperone/lexicon';
 import { COUNTRIES, NOT_PEOPLE, PARTICLES } from './name-words.ts';
 
 const entriesOf = (words: string[]): LexiconEntry[] => words.map((word) => lookUp(fold(word)));

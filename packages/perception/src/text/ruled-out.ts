@@ -1,5 +1,5 @@
 import type { Finding, TextContext } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { BY_LINE_FORM } from './unlisted-labels.ts';
 import { isOrdinaryWord } from './value-shapes.ts';
 

@@ -1,5 +1,5 @@
 import type { Passage } from '@chaperone/core';
-import { fold, lookUp, type LexiconEntry } from '@chaperone/core/lexicon';
+import { fold, lookUp, type LexiconEntry } from '@chaperone/lexicon';
 import { findLabels, isLabel } from './labels.ts';
 
 const BARE_LABEL = /^\W*(?:display )?(?:name|nom|nombre|nome|naam)\W*$/i;

@@ -1,6 +1,6 @@
 import type { Finding } from '@chaperone/core';
 import type { LabelMatch } from './labels.ts';
-import { fold, listOf } from '@chaperone/core/lexicon';
+import { fold, listOf } from '@chaperone/lexicon';
 import { CODE, digitCount, isAmount, startsLikeDate, whole } from './value-shapes.ts';
 
 /** The detector of a finding that rests on nothing but the form `Label: value`. */

@@ -1,5 +1,5 @@
 import type { Span } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { SPACED_LETTER, UNSPACED } from './words.ts';
 
 /** Shapes that a pattern describes. Names and addresses have readers of their own. */

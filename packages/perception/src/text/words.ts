@@ -1,5 +1,5 @@
 import type { Span } from '@chaperone/core';
-import { type LexiconEntry, fold, lookUp } from '@chaperone/core/lexicon';
+import { type LexiconEntry, fold, lookUp } from '@chaperone/lexicon';
 
 export interface Word extends Span {
   text: string;

@@ -1,5 +1,5 @@
 import type { Span } from '@chaperone/core';
-import { lookUp } from '@chaperone/core/lexicon';
+import { lookUp } from '@chaperone/lexicon';
 import { handlesOf } from './person-names.ts';
 
 /** A word, and what could be the second half of a handle or its number. */

@@ -1,5 +1,5 @@
 // The ways in which one person's name is written.
-import { lookUp } from '@chaperone/core/lexicon';
+import { lookUp } from '@chaperone/lexicon';
 import { wordsOfName } from './name-words.ts';
 
 export const TITLE =

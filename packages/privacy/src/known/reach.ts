@@ -1,5 +1,5 @@
 import type { TextKind } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { lettersOf } from './skeleton.ts';
 
 /**

@@ -1,5 +1,5 @@
 import type { Finding, SourcedPassage } from '@chaperone/core';
-import { fold, lookUp } from '@chaperone/core/lexicon';
+import { fold, lookUp } from '@chaperone/lexicon';
 import { hostOf } from '../hosts.ts';
 
 const AREA_LABEL =

@@ -18,7 +18,11 @@ export const navigate = defineTool({
   input: z.object({ url: z.string().min(1) }),
   effect: 'moves',
   async run(call, input) {
+    // At a session's start, Chrome is reached while masking still loads. A refusal does not wait for it.
+    const attached = call.tabs();
+    void Promise.allSettled([attached]);
     const url = await authorisedUrl(call, input.url);
+    await attached;
     const tab = await call.session.workspace.tabToNavigate();
     return visit(call, tab, () => goTo(tab, url, call.signal));
   },

@@ -1,4 +1,5 @@
-import lexicon from '../data/lexicon.txt?raw';
+import { readFileSync } from 'node:fs';
+import { shippedPath } from './shipped.ts';
 
 /** The letters that models/names/lexicon.py puts after each word. */
 const MARKS = {
@@ -45,17 +46,29 @@ export function fold(word: string): string {
     .replace(/\p{M}/gu, '');
 }
 
+const [LINE_BREAK, SPACE] = [10, 32];
+let lexicon: Buffer | undefined;
+
 /** The file is sorted and is searched where it lies: building a map of it would delay the first look. */
 function marksOf(word: string): string {
+  lexicon ??= readFileSync(shippedPath('packages/lexicon/data/lexicon.txt'));
+  const wanted = Buffer.from(word);
   let [low, high] = [0, lexicon.length];
   while (low < high) {
-    const start = lexicon.lastIndexOf('\n', ((low + high) >>> 1) - 1) + 1;
-    const space = lexicon.indexOf(' ', start);
-    const end = lexicon.indexOf('\n', space);
-    const listed = lexicon.slice(start, space);
-    if (listed === word) return lexicon.slice(space + 1, end);
-    if (listed < word) low = end + 1;
-    else high = start;
+    let start = (low + high) >>> 1;
+    while (start > low && lexicon[start - 1] !== LINE_BREAK) start--;
+    let same = 0;
+    while (lexicon[start + same] !== SPACE && lexicon[start + same] === wanted[same]) same++;
+    const listed = lexicon[start + same] ?? 0;
+    const order = (listed === SPACE ? -1 : listed) - (wanted[same] ?? -1);
+    if (order > 0) {
+      high = start;
+      continue;
+    }
+    let end = start + same;
+    while (end < lexicon.length && lexicon[end] !== LINE_BREAK) end++;
+    if (order === 0) return lexicon.toString('latin1', start + same + 1, end);
+    low = end + 1;
   }
   return '';
 }
