@@ -17,8 +17,12 @@ export type Topic = 'name' | 'address' | 'health';
 export type TaggedWord = Span & Record<Topic, number>;
 
 export interface NameModel {
-  /** The odds of other topics than those asked for are rough. */
-  tag(texts: string[], topics: Topic[], signal?: AbortSignal): Promise<TaggedWord[][]>;
+  /** The odds of other topics than those asked for are rough. So are those of a text's first `lead` characters. */
+  tag(
+    texts: { text: string; lead?: number | undefined }[],
+    topics: Topic[],
+    signal?: AbortSignal,
+  ): Promise<TaggedWord[][]>;
   devices: DeviceChoice;
   close(): Promise<void>;
 }
@@ -74,14 +78,19 @@ export async function loadNameModel(read: ReadModelFile): Promise<NameModel> {
 
   return {
     async tag(texts, topics, signal) {
-      const tagged = texts.map((text) =>
+      const tagged = texts.map(({ text }) =>
         piece(text).map((word) => Object.assign(word, { name: 0, address: 0, health: 0 })),
       );
       const everything = tagged.flatMap((words) => windowsOf(words));
       await answer(screen, everything, signal);
       const isSuspect = (word: TaggedWord): boolean =>
         topics.some((topic) => word[topic] >= WORTH_READING);
-      const suspects = tagged.flatMap((words) => windowsOf(words, isSuspect));
+      // On a page, many a plain text follows a name, which is then its label.
+      const suspects = tagged
+        .filter((words, at) =>
+          words.some((word) => word.end > (texts[at]?.lead ?? 0) && isSuspect(word)),
+        )
+        .flatMap((words) => windowsOf(words, isSuspect));
       await answer(tagger, suspects, signal);
       return tagged;
     },

@@ -213,7 +213,10 @@ export function refineWith(model: Pick<NameModel, 'tag'>): Refine {
     if (optional.includes('HEALTH')) topics.push('health');
     const refined: Finding[][] = drafts.map(() => []);
     for (const group of sectionsOf(drafts)) {
-      const texts = group.map(({ text }) => (/\p{L}/u.test(text) ? withoutHosts(text) : ''));
+      const texts = group.map(({ text, lead }) => ({
+        text: /\p{L}/u.test(text) ? withoutHosts(text) : '',
+        lead,
+      }));
       const tagged = await model.tag(texts, topics, signal);
       for (const [at, section] of group.entries()) {
         for (const finding of combined(section, tagged[at] ?? [], topics))

@@ -4,6 +4,8 @@ import type { Finding, Span } from '@chaperone/core';
 export interface ScannedText {
   text: string;
   findings: Finding[];
+  /** How much of `text` is a label that was put before it. */
+  lead?: number;
 }
 
 export interface TextSection extends ScannedText {
@@ -36,13 +38,19 @@ function endOfSection(text: string, start: number): number {
 export function* sectionsOf(drafts: ScannedText[]): Generator<TextSection[]> {
   let group: TextSection[] = [];
   let size = 0;
-  for (const [draft, { text, findings }] of drafts.entries()) {
+  for (const [draft, { text, findings, lead = 0 }] of drafts.entries()) {
     for (let start = 0, end = 0; start < text.length; start = end) {
       end = endOfSection(text, start);
       const own = findings.filter((finding) => finding.start >= start && finding.start < end);
       const reach = own.reduce((most, finding) => Math.max(most, finding.end), end);
       const within = own.map((finding) => shifted(finding, -start));
-      group.push({ draft, start, text: text.slice(start, reach), findings: within });
+      group.push({
+        draft,
+        start,
+        text: text.slice(start, reach),
+        findings: within,
+        lead: lead - start,
+      });
       size += reach - start;
       if (size < CHARACTERS_AT_ONCE) continue;
       yield group;

@@ -38,7 +38,6 @@ const CACHED_CHARACTERS = 2_000_000;
 interface PassageDraft extends ScannedText {
   passage: Passage;
   normalised: Rewritten;
-  /** How much of `text` is the label that was put before the passage. */
   lead: number;
   /** Where the separators of a CSV stand. */
   borders: Set<number>;

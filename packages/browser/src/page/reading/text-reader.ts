@@ -1,7 +1,7 @@
 import type { CapturedPassage, Control, Rect, TextContext } from '@chaperone/core';
 import { drawsBullets, fieldContext } from '../fields.ts';
 import { idOf } from '../ids.ts';
-import { neighbourLabel, textOf } from '../names.ts';
+import { neighbourLabel, squash, textOf } from '../names.ts';
 import { boundsOf, intersect, rangeOver } from '../rects.ts';
 import { attribute } from '../tree.ts';
 import { inkShows, SMALLEST_LEGIBLE_PX } from './colours.ts';
@@ -10,6 +10,7 @@ import type { Outline, OutlinePosition } from './outline.ts';
 import { clearOfPanels } from './panels.ts';
 import { PassageWriter } from './passages.ts';
 import type { UnmeasuredPseudo } from './reading.ts';
+import { remembered } from './slices.ts';
 import { looksLikeCodes, wordsAbove } from './surroundings.ts';
 import type { Survey } from './survey.ts';
 import { Typography } from './typography.ts';
@@ -41,6 +42,8 @@ function contextAt({ place, style }: Visit, first: Node = place.owner): TextCont
   const label = neighbourLabel(first, place.owner);
   return label ? { label } : undefined;
 }
+
+const shownText = remembered((control: Element) => textOf(control));
 
 /** A drop cap is drawn outside every box that its text reports. */
 function dropCapOf({ place, style, view }: Visit): Rect | undefined {
@@ -149,14 +152,17 @@ export class TextReader {
     const { element } = visit;
     if (role === 'spinbutton')
       return this.writer.explain([...text, ...value], Boolean, () => fieldContext(element));
+    const written = squash(element.textContent);
+    // Working out which of its text shows is slow, and mostly all of it does.
+    const ownIn = ({ text: read }: CapturedPassage): string =>
+      read.includes(written) ? written : shownText(element);
     const isOwnText = (passage: CapturedPassage): boolean => {
       const { label, field, isUrl } = passage.context ?? {};
-      if (label || field || isUrl || !element.textContent.trim()) return false;
-      const own = textOf(element);
-      return own !== '' && (passage.text.includes(own) || own.includes(passage.text));
+      const own = !label && !field && !isUrl && ownIn(passage);
+      return !!own && (passage.text.includes(own) || own.includes(passage.text));
     };
     this.writer.explain([...name, ...text], isOwnText, (passage) => {
-      const own = textOf(element);
+      const own = ownIn(passage);
       const above = looksLikeCodes(own) && wordsAbove(element);
       // In the middle of a sentence, what comes before it is in the passage already.
       const first = passage.text.indexOf(own) > 0 ? undefined : element;
