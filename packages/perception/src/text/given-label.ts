@@ -6,6 +6,8 @@ import { BY_LINE_FORM, findAfterUnlistedLabels, isHarmless } from './unlisted-la
 import { isAmount, isOrdinaryWord, startsLikeDate } from './value-shapes.ts';
 
 const LONGEST_LABEL = 80;
+/** The header of a CSV, whose lines are read cell by cell. */
+const SEVERAL_HEADINGS = /\S[,;|]\S/;
 
 function tidied(written: string): string {
   const label = normalise(written.slice(-LONGEST_LABEL)).text.replace(/[\s:*]+$/, '');
@@ -35,6 +37,6 @@ export function labelOf({ context }: Passage, text: string): string {
   // Without a digit, only an odd word after nothing but a label is taken for a value.
   const mayLabel = (label: string): boolean =>
     /\d/.test(value) || (isLabel(label) && !isOrdinaryWord(value));
-  const nearby = context.nearby.map(tidied).filter(mayLabel);
+  const nearby = context.nearby.map(tidied).filter((label) => !SEVERAL_HEADINGS.test(label) && mayLabel(label));
   return nearby.find((label) => makesPersonal(label, value) || makesHarmless(label)) ?? own;
 }
