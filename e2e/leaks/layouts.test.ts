@@ -20,6 +20,8 @@ const LAYOUTS = {
   'an edit link by the label': `${row('<h3>LABEL</h3>', '<a href=#>Edit</a>')}<p>VALUE</p>`,
   'a button between them': '<h3>LABEL</h3><button>Edit</button><p>VALUE</p>',
   'a hint between them': '<div>LABEL</div><div>As shown on your card</div><div>VALUE</div>',
+  'the middle of a label and its hint': `<div style="display:flex;align-items:center;gap:40px">
+    <div><b>LABEL</b><div>We ask for this<br>now and then</div></div><div>VALUE</div></div>`,
   'a label that is a link': '<div><a href=#>LABEL</a></div><div>VALUE</div>',
   'a caption under it': '<div><div>VALUE</div><small>LABEL</small></div>',
   'a value floated before it': '<div><div style="float:right">VALUE</div><div>LABEL</div></div>',

@@ -69,6 +69,10 @@ export const CONTACTS_AND_PAYMENTS: Rule[] = [
     pattern: /[A-Za-z]{2}\d\d(?:[ -]?[A-Za-z\d]{4}){2,7}(?:[ -]?[A-Za-z\d]{1,3})?/ },
   { kind: 'IBAN', name: 'an IBAN', weak: true,
     pattern: /(?:AT|BE|CH|CZ|DE|DK|ES|FI|FR|GB|IE|IT|LU|NL|NO|PL|PT|SE)\d\d ?[A-Z\d]{4}(?: ?\d{4}){2,6}(?: ?\d{1,3})?/ },
+  { kind: 'ACCOUNT', name: 'a British sort code', weak: true,
+    pattern: /(?<!-)\d\d-\d\d-\d\d(?=[ |/·•,]{1,4}\d{8}(?!\w))|(?<=(?<!\w)\d{8}[ |/·•,]{1,4})\d\d-\d\d-\d\d(?!-)/ },
+  { kind: 'ACCOUNT', name: 'a British account number', weak: true,
+    pattern: /(?<=(?<![\w-])\d\d-\d\d-\d\d[ |/·•,]{1,4})\d{8}|\d{8}(?=[ |/·•,]{1,4}\d\d-\d\d-\d\d(?![\w-]))/ },
 
   { kind: 'PHONE', name: 'an international phone number', shrinks: true,
     pattern: phone(/\(?\+ ?[1-9](?:[ ().-]{0,3}\d){6,16}/),

@@ -37,6 +37,8 @@ export function labelOf({ context }: Passage, text: string): string {
   // Without a digit, only an odd word after nothing but a label is taken for a value.
   const mayLabel = (label: string): boolean =>
     /\d/.test(value) || (isLabel(label) && !isOrdinaryWord(value));
-  const nearby = context.nearby.map(tidied).filter((label) => !SEVERAL_HEADINGS.test(label) && mayLabel(label));
+  const nearby = context.nearby
+    .map(tidied)
+    .filter((label) => !SEVERAL_HEADINGS.test(label) && mayLabel(label));
   return nearby.find((label) => makesPersonal(label, value) || makesHarmless(label)) ?? own;
 }

@@ -6,8 +6,20 @@ const findsEach = (texts: string[]) =>
     expect(await marked(unmarked(expected))).toBe(expected),
   );
 
+describe('values as banks and airlines write them', () => {
+  findsEach([
+    'Rainy Day Saver «ACCOUNT 30-96-12» | «ACCOUNT 58203914»',
+    '«ACCOUNT 58203914» • «ACCOUNT 30-96-12»',
+    'Exported 2026-03-12 | 58203914 rows',
+    '1. «NAME VANTERPOOL/CASSIUS» MR',
+    'Seat 14C «NAME OKAFOR/DANIEL JAMES»',
+    'TCP/IP, MIN/MAX and APRIL/JUNE',
+  ]);
+});
+
 describe('labels in other languages', () => {
   findsEach([
+    'Né(e) le : «DOB 12/07/1979»',
     '密码：«PASSWORD Xk9#mP2v»，请尽快修改。',
     '我的密码是«PASSWORD hunter22»谢谢',
     'وكلمة السر «PASSWORD Nile2291x»',

@@ -12,7 +12,8 @@ const WORD = new RegExp(
   String.raw`[${UNSPACED}]\p{M}*|\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[[\p{Ll}\p{Lo}\p{M}]--[${UNSPACED}]]+|\d+`,
   'gv',
 );
-const BETWEEN_WORDS = /^[ _.'"/-]{0,3}$/;
+/** Brackets hold an ending that may not apply, as in "Né(e) le". */
+const BETWEEN_WORDS = /^(?:[ _.'"/-]{0,3}|\(|\) )$/;
 const LIST_FOLLOWS = /^["']?:\s*[[-]/;
 
 const byWords = new Map<string, Label>();

@@ -13,6 +13,7 @@ import { findNames } from './names.ts';
 import { findNationalPhones } from './national-phones.ts';
 import { clearedBy, patternDetector } from './patterns.ts';
 import { SECRETS } from './secrets.ts';
+import { findTicketNames } from './ticket-names.ts';
 import { findAfterUnlistedLabels } from './unlisted-labels.ts';
 import { withoutHosts, wordsOf } from './words.ts';
 
@@ -54,6 +55,7 @@ export function findByRules(text: string, { language, optional }: RuleOptions): 
     ...findNames(split),
     ...(ARABIC.test(words) ? findArabicNames(split) : []),
     ...findMailNames(words),
+    ...findTicketNames(words),
     ...findNamesInFileNames(words),
     ...findHealthAndMoney(words, optional),
   ]);

@@ -15,6 +15,7 @@ const PRICE_OR_SHARE = /^[^\p{L}\p{Sc}%]*[\p{Sc}%]\P{L}*$/u;
 const SEARCHED = { nodes: 200, drawn: 40, later: 4 };
 /** A hint, a badge or a link may stand between a label and its value. */
 const LINES_ABOVE = 2;
+const LINES_OF_A_BOX = 4;
 const MOST_ROWS = 500;
 const LEVELS_OF_WRAPPERS = 4;
 /** In pixels. */
@@ -81,6 +82,24 @@ function wordsBeside(value: Drawn): Drawn | undefined {
     .filter((other) => Math.abs(centreOf(other.bounds).y - y) < bounds.height * 0.75)
     .sort((a, b) => distance(a) - distance(b));
   return nearest && isWording(nearest) ? nearest : undefined;
+}
+
+/** The largest element round a node that does not hold the other. */
+function boxApartFrom(node: Node, other: Node): Node {
+  let box = node;
+  while (box.parentElement && !box.parentElement.contains(other)) box = box.parentElement;
+  return box;
+}
+
+/** Where a label has a hint under it, the value is level with neither line. It then opens the box beside theirs. */
+function titleBeside(value: Drawn): Drawn | undefined {
+  const before = drawnBeside(value.node, 'previousNode', LINES_OF_A_BOX + 1);
+  const box = before[0] && boxApartFrom(before[0].node, value.node);
+  const lines = before.filter(({ node }) => box?.contains(node));
+  const [title, outer] = [lines.at(-1), box && drawnOf(box)?.bounds];
+  if (!title || !outer || lines.length > LINES_OF_A_BOX) return undefined;
+  const { y } = centreOf(value.bounds);
+  return y > outer.y && y < outer.y + outer.height && isWording(title) ? title : undefined;
 }
 
 /** What is over it in its column, the nearest first. */
@@ -150,9 +169,12 @@ export function nearbyLabels(start: Node, text: string): string[] | undefined {
   if (!value) return undefined;
   // The entries of a menu are single words too, and "Password" is often one of them.
   const entry = !isBare && start.parentElement?.closest(MENU_ENTRY);
-  const drawn = [wordsBeside(value), captionOf(value), ...wordsOver(value)].filter(
-    (each) => !entry || entry.contains(each?.node ?? null),
-  );
+  const drawn = [
+    wordsBeside(value),
+    titleBeside(value),
+    captionOf(value),
+    ...wordsOver(value),
+  ].filter((each) => !entry || entry.contains(each?.node ?? null));
   const labels = [...statedNames(value), ...drawn.map((each) => each?.text ?? '')];
   const short = new Set(labels.filter((label) => label && label.length <= LONGEST));
   return short.size > 0 ? [...short] : undefined;
