@@ -136,6 +136,9 @@ test.each(Object.entries(PAGES))(
     const driver = await rig.open('<p>Start');
     rig.site.routes['/unseen'] = STYLE + html;
     await driver.page(`location = '/unseen'`);
+    // Chrome may never answer for a screenshot that is asked for while one page replaces another.
+    await expect.poll(() => driver.session.address()).toMatch(/\/unseen$/);
+    await expect.poll(() => driver.page('document.readyState')).toBe('complete');
     await untilValuesShow(driver);
     const look = await driver.session.look({ screenshot: true });
     expect(look!.pageMap.replace(/localhost:\d+|\[\w+\]/g, '')).not.toMatch(values);
