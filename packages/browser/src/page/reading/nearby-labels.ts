@@ -130,8 +130,7 @@ function wordsOver(value: Drawn): Drawn[] {
 function captionOf({ node, text }: Drawn): Drawn | undefined {
   const [next] = drawnBeside(node, 'nextNode', 1);
   if (!next || !isWording(next)) return undefined;
-  let pair = node.parentElement;
-  while (pair && !pair.contains(next.node)) pair = pair.parentElement;
+  const pair = boxApartFrom(node, next.node).parentElement;
   const fits = pair && !pair.getElementsByTagName('*').item(4 * LEVELS_OF_WRAPPERS);
   return pair && fits && textOf(pair).length <= text.length + next.text.length + 1
     ? next

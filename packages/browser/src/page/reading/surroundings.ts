@@ -60,7 +60,7 @@ export function looksLikeCodes(text: string): boolean {
   return pieces.every((piece) => CODE_PIECE.test(piece));
 }
 
-const lineOf = remembered((block: Element) => textOf(block));
+export const lineOf = remembered((block: Element) => textOf(block));
 const holdsHeading = remembered((list: Element) => list.querySelector(HEADING) !== null);
 
 const linesBefore = remembered((element: Element): string => {

@@ -10,8 +10,7 @@ import type { Outline, OutlinePosition } from './outline.ts';
 import { clearOfPanels } from './panels.ts';
 import { PassageWriter } from './passages.ts';
 import type { UnmeasuredPseudo } from './reading.ts';
-import { remembered } from './slices.ts';
-import { looksLikeCodes, wordsAbove } from './surroundings.ts';
+import { lineOf, looksLikeCodes, wordsAbove } from './surroundings.ts';
 import type { Survey } from './survey.ts';
 import { Typography } from './typography.ts';
 import { drawnAt, showsIn, type DrawingState } from './view.ts';
@@ -42,8 +41,6 @@ function contextAt({ place, style }: Visit, first: Node = place.owner): TextCont
   const label = neighbourLabel(first, place.owner);
   return label ? { label } : undefined;
 }
-
-const shownText = remembered((control: Element) => textOf(control));
 
 /** A drop cap is drawn outside every box that its text reports. */
 function dropCapOf({ place, style, view }: Visit): Rect | undefined {
@@ -155,7 +152,7 @@ export class TextReader {
     const written = squash(element.textContent);
     // Working out which of its text shows is slow, and mostly all of it does.
     const ownIn = ({ text: read }: CapturedPassage): string =>
-      read.includes(written) ? written : shownText(element);
+      read.includes(written) ? written : lineOf(element);
     const isOwnText = (passage: CapturedPassage): boolean => {
       const { label, field, isUrl } = passage.context ?? {};
       const own = !label && !field && !isUrl && ownIn(passage);
